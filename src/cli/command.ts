@@ -1,0 +1,22 @@
+import type { ArgumentsCamelCase, Argv, CommandModule } from 'yargs';
+
+export interface GlobalOptions {
+  config: string | undefined;
+}
+
+export type Command = CommandModule<GlobalOptions, never>;
+
+interface Definition<Options> {
+  command: string;
+  describe: string | false;
+  builder(yargs: Argv<GlobalOptions>): Argv<Options>;
+  /** Returns the exit code. It loads its workflow with `import()`, so that other commands do not pay for it. */
+  run(options: ArgumentsCamelCase<Options>): Promise<number>;
+}
+
+export function defineCommand<Options>({ run, ...definition }: Definition<Options>): Command {
+  const handler = async (options: ArgumentsCamelCase<Options>): Promise<void> => {
+    process.exitCode = await run(options);
+  };
+  return { ...definition, handler } as unknown as Command;
+}

@@ -1,0 +1,9 @@
+import { UsageError } from '../core/errors.ts';
+import { type Command, defineCommand } from './command.ts';
+
+export const init: Command = defineCommand({
+  command: 'init',
+  describe: false,
+  builder: (yargs) => yargs,
+  run: () => Promise.reject(new UsageError('This command is not built yet.')),
+});
