@@ -1,0 +1,40 @@
+import { basename } from 'node:path';
+import { findProgram } from '../system/find-program.ts';
+import { runProgram } from '../system/process.ts';
+import { withScratch } from '../system/scratch.ts';
+import type { Backend, Call, Reply } from './backend.ts';
+import { inheritedEnvironment } from './environment.ts';
+import { answered, classifyExit, failed } from './failure.ts';
+import { guarded, unfinished } from './run.ts';
+
+async function ask({ target, task, prompt, signal, sandbox = 'read-only' }: Call, cwd: string): Promise<Reply> {
+  const [program = '', ...args] = target.command ?? [];
+  const env = {
+    ...inheritedEnvironment(target),
+    PWD: cwd,
+    CROSS_REVIEW_TASK: task,
+    CROSS_REVIEW_MODEL: target.model,
+    CROSS_REVIEW_SANDBOX: sandbox,
+  };
+  const result = await runProgram(program, args, { cwd, env, input: prompt, signal });
+  const problem = unfinished(program, result) ?? (result.exitCode === 0 ? undefined : classifyExit(result));
+  return problem ? failed(problem) : answered(result.stdout, target.model);
+}
+
+/** The user's own program: the prompt on stdin, the answer on stdout. */
+export const command: Backend = {
+  readsFiles: true,
+  recipient: (target) => `your program ${basename(target.command?.[0] ?? '')}`,
+  async inspect(target) {
+    const program = target.command?.[0] ?? '';
+    if (findProgram(program)) return { installed: true, version: null, loggedIn: true };
+    const problem = { text: `${program} is not a program here`, remedy: `install it, or correct the lane's "command"` };
+    return { installed: false, version: null, loggedIn: false, problem };
+  },
+  unsupported({ approval, maxTurns, resume }) {
+    if (resume) return 'a command lane has no sessions to resume';
+    if (maxTurns) return 'a command lane has no turn limit';
+    return approval ? 'a command lane has no approval modes' : undefined;
+  },
+  call: guarded((call) => (call.workspace ? ask(call, call.workspace) : withScratch((dir) => ask(call, dir)))),
+};

@@ -1,0 +1,21 @@
+import { messageOf } from '../core/errors.ts';
+import type { Failure } from '../core/lane.ts';
+import type { ProgramResult } from '../system/process.ts';
+import type { Call, Reply } from './backend.ts';
+import { failed, failure, stopped } from './failure.ts';
+
+/** Why a program's output is not worth reading, if it is not. */
+export function unfinished(program: string, { startError, overflowed }: ProgramResult): Failure | undefined {
+  if (startError)
+    return failure(startError === 'ENOENT' ? 'not-installed' : 'error', `cannot start ${program}: ${startError}`);
+  return overflowed ? failure('unreadable', `${program} printed without end`) : undefined;
+}
+
+/** Keeps the promise of `Backend.call`: it never rejects, and an aborted call is a timeout. */
+export function guarded(ask: (call: Call) => Promise<Reply>): (call: Call) => Promise<Reply> {
+  return async (call) => {
+    const reply = await ask(call).catch((error: unknown) => failed(failure('error', messageOf(error))));
+    // A program that is told to stop may still exit 0, with half an answer.
+    return call.signal.aborted ? failed(stopped, { tokens: reply.tokens, costUsd: reply.costUsd }) : reply;
+  };
+}
