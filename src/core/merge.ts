@@ -21,15 +21,9 @@ export function withVotes(finding: Finding, votes: CastVote[], changeKey: string
   const outdated = status === 'fixed' || shownVote(finding).changed === true;
   // A model's dispute stands against the same claim on the same code. A rule's stands only while the rule applies.
   const disputeStands = !outdated && Boolean(finding.dispute?.by.length);
-  const repeated = (old: CastVote): boolean =>
-    votes.some(
-      ({ lane, model, round, severity }) =>
-        old.lane === lane && old.model === model && old.round < round && old.severity === severity,
-    );
-  const kept = finding.votes.filter((old, n) => (n === 0 && !outdated) || !repeated(old));
   const updated: Finding = {
     ...finding,
-    votes: outdated ? [...votes, ...kept] : [...kept, ...votes],
+    votes: outdated ? [...votes, ...finding.votes] : [...finding.votes, ...votes],
     checked: finding.checked && (disputeStands || status === 'open' || status === 'refused'),
     dispute: disputeStands ? finding.dispute : undefined,
     fixedRound: undefined,
