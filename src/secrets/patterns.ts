@@ -1,0 +1,24 @@
+import { type Hit, isPlaceholder } from './hit.ts';
+
+/** What the preset misses. Each match ends with the key, which is its first group. */
+const patterns: [kind: string, pattern: RegExp][] = [
+  [
+    'AWS secret key',
+    /secret[_-]?(?:access[_-]?)?key(?<=(?:aws[_-]?secret|access)[_-]?key)["'\]]{0,2}[ \t]{0,40}(?:=>|:=|[:=, ])[ \t]{0,40}["']?([a-z\d/+]{40})(?![\w/+=(])/gi,
+  ],
+  ['Google API key', /(?:\b|(?<=\\n))(AIza[\w-]{35}|GOCSPX-[\w-]{28})(?![\w-])/g],
+  ['Stripe key', /\b([sr]k_live_[A-Za-z\d]{24,250}|whsec_[A-Za-z\d]{32,250})\b/g],
+  ['Anthropic key', /\b(sk-ant-[a-z]{3,5}\d\d-[\w-]{80,250})/g],
+  ['API key', /(?<![\w-])(sk-(?:(?:or-v1-)?[A-Za-z\d]{32,250}|(?:proj|svcacct|admin)-[\w-]{40,250}))(?![\w-])/g],
+];
+
+export function findByPattern(text: string): Hit[] {
+  return patterns.flatMap(([kind, pattern]) =>
+    [...text.matchAll(pattern)].flatMap(({ 0: match, 1: key = '', index }) => {
+      const end = index + match.length;
+      // Forty letters with no digit are more often a name in code than a key, unless they are quoted.
+      const isName = /^[a-z]+$/i.test(key) && !/["']/.test(text[end] ?? '');
+      return isName || isPlaceholder(key) ? [] : [{ kind, start: end - key.length, end }];
+    }),
+  );
+}
