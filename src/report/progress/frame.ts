@@ -46,7 +46,7 @@ function cut(text: string, width: number): string {
 }
 
 /** The columns that have something to say and fit in `room`, each as its padded cells. */
-function fit(rows: Row[], room: number): string[][] {
+function fittingColumns(rows: Row[], room: number): string[][] {
   const shown = new Map<Column, string[]>();
   let left = room;
   for (const column of columns.toSorted((a, b) => a.rank - b.rank)) {
@@ -67,7 +67,7 @@ function fit(rows: Row[], room: number): string[][] {
 export function frameOf(rows: Row[], view: { columns: number; colour: boolean; tick: number }): string {
   const paint = picocolors.createColors(view.colour);
   const room = view.columns - 3;
-  const cells = fit(rows, room);
+  const cells = fittingColumns(rows, room);
   const lines = rows.map((row, index) => {
     const { mark = spinner[view.tick % spinner.length], colour } = looks[row.state];
     const body = cells.map((column) => column[index]).join('  ');
