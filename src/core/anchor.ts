@@ -57,7 +57,7 @@ function editOf(file: ChangedFile): FileEdit {
 }
 
 export function editsOf(files: ChangedFile[]): Edits {
-  return new Map(files.map((file) => [file.status === 'copied' ? file.path : file.oldPath, editOf(file)]));
+  return new Map(files.map((file) => [file.oldPath, editOf(file)]));
 }
 
 /** Where the edits landed, with a line on each side so that a pure removal has a place too. */

@@ -13,7 +13,7 @@ export interface Hunk {
 export interface ChangedFile {
   path: string;
   oldPath: string;
-  status: 'added' | 'deleted' | 'modified' | 'renamed' | 'copied';
+  status: 'added' | 'deleted' | 'modified' | 'renamed';
   oldMode: string;
   mode: string;
   /** Object ids, empty where the side does not exist or the diff came from a file. */

@@ -1,0 +1,29 @@
+import { copyFileSync, statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Repository } from '../system/repository.ts';
+import { withScratch } from '../system/scratch.ts';
+
+/**
+ * The index, or the whole work tree, as a tree object. It is built in a copy of the index, so the user's is untouched.
+ * `leaveOut` names files that this tool wrote itself.
+ */
+export function snapshotTree(
+  { git, indexFile, head }: Repository,
+  of: 'index' | 'work tree',
+  leaveOut: string[] = [],
+): Promise<string> {
+  return withScratch(async (scratch) => {
+    const env = { GIT_INDEX_FILE: join(scratch, 'index') };
+    const index = statSync(indexFile, { throwIfNoEntry: false });
+    if (index) {
+      copyFileSync(indexFile, env.GIT_INDEX_FILE);
+      // git rereads files as new as the index. With a fresh time it would miss an edit of the same size and second.
+      utimesSync(env.GIT_INDEX_FILE, index.atime, Math.floor(index.mtimeMs / 1000));
+    } else if (head) await git.text(['read-tree', head], { env });
+    const run = (...args: string[]): Promise<string> =>
+      git.text(['-c', 'core.splitIndex=false', '-c', 'core.safecrlf=false', ...args], { env });
+    if (of === 'work tree') await run('add', '-A', '--sparse');
+    if (of === 'work tree' && leaveOut.length > 0) await run('reset', '-q', '--', ...leaveOut);
+    return run('write-tree');
+  });
+}

@@ -1,0 +1,137 @@
+import type { ChangedFile } from '../core/diff.ts';
+import { UsageError } from '../core/errors.ts';
+import { type Git, readBlobs } from '../system/git.ts';
+import { isBinary } from './binary.ts';
+import { type FileHeader, withHunks } from './hunks.ts';
+import type { SkipReason } from './skip.ts';
+
+export interface FileDiff {
+  files: ChangedFile[];
+  skipped: (FileHeader & { reason: string })[];
+}
+
+export interface DiffOptions {
+  /** Pathspecs as a user writes them, from the top of the tree. */
+  paths?: string[];
+  context?: number;
+  rules(paths: string[]): Promise<SkipReason>;
+}
+
+interface Entry {
+  header: FileHeader;
+  patches: Buffer[];
+}
+
+const limits = { lines: 500_000, megabytes: 48 };
+const statuses: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
+const submoduleMode = '160000';
+
+/** Refuses a change that is past the stated limits, before anything is parsed or spent. */
+export function checkSize(patches: Buffer[]): void {
+  let [bytes, lines] = [0, 0];
+  for (const patch of patches) {
+    bytes += patch.length;
+    for (let at = patch.indexOf(10); at >= 0 && lines <= limits.lines; at = patch.indexOf(10, at + 1)) lines += 1;
+  }
+  if (bytes <= limits.megabytes * 2 ** 20 && lines <= limits.lines) return;
+  throw new UsageError(
+    `The change is over the limit of ${limits.lines} lines or ${limits.megabytes} MB of diff. ` +
+      'Add generated or vendored files to "ignore", or review a part with -- PATH.',
+  );
+}
+
+/** Names come from the raw records and text from the patch, paired in order: only the records quote nothing. */
+async function rawDiff(git: Git, args: string[], pathspecs: string[]): Promise<Entry[]> {
+  const settings = ['--no-literal-pathspecs', '-c', 'diff.suppressBlankEmpty=false', '-c', 'diff.indentHeuristic=true'];
+  const format = ['-r', '-l1000', '--ignore-submodules=none', '--raw', '-z', '-p'];
+  const output = await git.bytes([...settings, 'diff-tree', ...format, ...args, '--', ...pathspecs]);
+  const recordsEnd = output.indexOf('\0\0');
+  const fields = recordsEnd < 0 ? [] : output.toString('utf8', 0, recordsEnd).split('\0');
+  let at = recordsEnd + 2;
+  const nextPatch = (): Buffer => {
+    const start = at;
+    at = output.indexOf('\ndiff --git ', start) + 1 || output.length;
+    return output.subarray(start, at);
+  };
+  const entries: Entry[] = [];
+  const known = (value = ''): string => (/^0+$/.test(value) ? '' : value);
+  for (let n = 0; n < fields.length; ) {
+    const [oldMode, mode, oldBlob, blob, [letter = ''] = ''] = (fields[n++] as string).slice(1).split(' ');
+    const oldPath = fields[n++] as string;
+    const path = letter === 'R' ? (fields[n++] as string) : oldPath;
+    const sides = { oldMode: known(oldMode), mode: known(mode), oldBlob: known(oldBlob), blob: known(blob) };
+    // A change of type is printed as a deletion and an addition.
+    const patches = letter === 'T' ? [nextPatch(), nextPatch()] : [nextPatch()];
+    entries.push({ header: { path, oldPath, status: statuses[letter] ?? 'modified', ...sides }, patches });
+  }
+  return entries;
+}
+
+const literal = (path: string): string => `:(literal)${path}`;
+
+function withheldByGit({ patches }: Entry): boolean {
+  return patches.some((patch) => !patch.includes('\n@@ ') && patch.includes('\nBinary files '));
+}
+
+async function binariesAmong(git: Git, entries: Entry[]): Promise<Set<Entry>> {
+  const suspects = entries.filter(
+    (entry) =>
+      entry.header.mode !== submoduleMode && (withheldByGit(entry) || entry.patches.some((patch) => patch.includes(0))),
+  );
+  const binaries = new Set<Entry>();
+  const names = suspects.map(({ header }) => header.blob || header.oldBlob);
+  const input = `${names.join('\n')}\n`;
+  const sizes = names.length
+    ? (await git.text(['cat-file', '--batch-check=%(objectsize)'], { input })).split('\n').map(Number)
+    : [];
+  // In batches, so that a folder of videos is never in memory at once. What is too big to review is not opened.
+  const limit = limits.megabytes * 2 ** 20;
+  for (let start = 0, end = 0; start < suspects.length; start = end) {
+    let total = sizes[end++] as number;
+    while (end < suspects.length && total + (sizes[end] as number) <= limit) total += sizes[end++] as number;
+    const blobs = total > limit ? [] : await readBlobs(git, names.slice(start, end));
+    for (const [n, entry] of suspects.slice(start, end).entries()) {
+      if (!blobs[n] || isBinary(entry.header.path, blobs[n])) binaries.add(entry);
+    }
+  }
+  return binaries;
+}
+
+/** Every file that differs between two trees, either with its hunks or with the reason why it is skipped. */
+export async function diffTrees(git: Git, from: string, to: string, options: DiffOptions): Promise<FileDiff> {
+  const range = [`-U${options.context ?? 3}`, from, to];
+  const again = async (some: Entry[], flags: string[]): Promise<Entry[]> => {
+    const paths = new Set(some.flatMap(({ header }) => [header.oldPath, header.path]));
+    const redone = paths.size > 0 ? await rawDiff(git, [...flags, ...range], [...paths].map(literal)) : [];
+    // A file that became a folder matches its own contents as a pathspec.
+    return redone.filter(({ header }) => paths.has(header.path));
+  };
+  const all = await rawDiff(git, ['-M', ...range], options.paths ?? []);
+  const reasonFor = await options.rules([...new Set(all.flatMap(({ header }) => [header.oldPath, header.path]))]);
+
+  // A move into or out of a skipped place is an addition and a deletion, or unread code would pass as a rename.
+  const crosses = ({ header }: Entry): boolean => !reasonFor(header.oldPath) !== !reasonFor(header.path);
+  const entries = [...all.filter((entry) => !crosses(entry)), ...(await again(all.filter(crosses), ['--no-renames']))];
+  const binaries = await binariesAmong(
+    git,
+    entries.filter(({ header }) => !reasonFor(header.path)),
+  );
+  const skipped: FileDiff['skipped'] = [];
+  const text = entries.filter((entry) => {
+    const reason = binaries.has(entry) ? 'binary' : reasonFor(entry.header.path);
+    if (reason) skipped.push({ ...entry.header, reason });
+    return !reason;
+  });
+  const readable = [
+    ...text.filter((entry) => !withheldByGit(entry)),
+    ...(await again(text.filter(withheldByGit), ['-M', '--text'])),
+  ];
+  checkSize(readable.flatMap(({ patches }) => patches));
+  const files = readable.map(({ header, patches }) => withHunks(header, patches.map(String)));
+  return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), skipped };
+}
+
+/** Pathspecs for exactly these files, or none where there are too many for a command line. */
+export function pathspecsFor(paths: Set<string>): string[] {
+  return paths.size > 500 ? [] : [...paths].map(literal);
+}
