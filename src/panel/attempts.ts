@@ -85,9 +85,11 @@ export class Attempts<T> {
     // Either may have come about while this call was queued.
     const known = this.#clock.stopped ?? router.whyDead(target);
     if (known) return { ok: false, failure: known };
+    // A target that was given only the last of a job's time has not shown that it hangs.
+    const hadFullTime = this.#clock.seconds === 0;
     const result = await this.#call(target, remind);
     if (result.ok) router.succeeded(target);
-    else router.failed(target, result.failure);
+    else if (hadFullTime || result.failure.kind !== 'timeout') router.failed(target, result.failure);
     return result;
   }
 

@@ -8,7 +8,9 @@ function modelNamedIn(text: string): string[] {
   const words = `-${spelling(text)}-`;
   const named = models
     .flatMap(({ name, otherNames = [] }) => [name, ...otherNames])
-    .filter((name) => words.includes(`-${spelling(name)}-`));
+
+    // Claude Opus 5 is not named in "Claude Opus 5.6".
+    .filter((name) => new RegExp(`-${spelling(name)}-(?!\\d\\d?-)`).test(words));
   return named.map(canonicalModel);
 }
 

@@ -3,7 +3,7 @@ import type { Settings } from '../config/settings.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Lane, Target } from '../core/lane.ts';
 import { count } from '../core/text.ts';
-import { findAccess, howToGetBackend } from './access.ts';
+import { findAccess, noBackend } from './access.ts';
 import { defaultLanes } from './default-lanes.ts';
 import { canonicalModel, findModel, isReviewer } from './models.ts';
 import { targetsOf } from './targets.ts';
@@ -42,7 +42,7 @@ function select(lanes: Lane[], only: string[]): Lane[] {
 
 export async function choosePanel(settings: Settings, only: string[] = []): Promise<Panel> {
   const lanes = settings.lanes ?? defaultLanes(await findAccess());
-  if (lanes.length === 0) throw new UsageError(`No backend is installed and logged in. ${howToGetBackend}`);
+  if (lanes.length === 0) throw new UsageError(noBackend);
   const quorum = settings.quorum ?? Math.ceil(lanes.length / 2);
   if (quorum > lanes.length) {
     throw new UsageError(

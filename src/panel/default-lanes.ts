@@ -4,11 +4,12 @@ import { type Access, modelsOf, targetOf } from './access.ts';
 const panelSize = 6;
 
 function lanesOf(access: Access): Lane[] {
-  return modelsOf(access, 'reviewer').map((model) => ({
-    id: model.laneId ?? model.name,
-    ...targetOf(access, model),
-    ...(model.fallback && { fallback: [targetOf(access, { name: model.fallback })] }),
-  }));
+  const reviewers = modelsOf(access, 'reviewer');
+  return reviewers.flatMap((model) => {
+    if (!model.laneId) return [];
+    const fallback = reviewers.filter(({ name }) => name === model.fallback).map((next) => targetOf(access, next));
+    return { id: model.laneId, ...targetOf(access, model), ...(fallback.length > 0 && { fallback }) };
+  });
 }
 
 /** Each vendor's best model, then each vendor's next. A model repeats only when there is no other. */

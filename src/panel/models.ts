@@ -18,45 +18,58 @@ export interface Model {
   fallback?: string;
 }
 
-function madeBy(vendor: Vendor, rows: Omit<Model, 'vendor'>[]): Model[] {
-  return rows.map((row) => ({ ...row, vendor }));
+function madeBy(vendor: Vendor, contextTokens: number, rows: Omit<Model, 'vendor' | 'contextTokens'>[]): Model[] {
+  return rows.map((row) => ({ ...row, vendor, contextTokens }));
 }
 
-// Windows are the smallest that a backend gives the model: Codex allows less than OpenAI's API.
+// Names and windows are from the catalogues of Codex 0.177 and pi 1.11. Where they differ, the smaller window counts.
 export const models: Model[] = [
-  ...madeBy('openai', [
-    { name: 'gpt-6-sol', tier: 'reviewer', contextTokens: 272_000, laneId: 'sol', fallback: 'gpt-6-astra' },
-    { name: 'gpt-6-astra', tier: 'reviewer', contextTokens: 272_000, laneId: 'astra' },
-    { name: 'gpt-6.2-sol', tier: 'reviewer', contextTokens: 500_000, laneId: 'sol-6.2', fallback: 'gpt-6.3-astra' },
-    { name: 'gpt-6.3-astra', tier: 'reviewer', contextTokens: 272_000, laneId: 'astra-6.3' },
-    { name: 'gpt-6.1-sol', tier: 'reviewer', contextTokens: 500_000, laneId: 'sol-6.1', fallback: 'gpt-6.2-astra' },
-    { name: 'gpt-6.2-astra', tier: 'reviewer', contextTokens: 272_000, laneId: 'astra-6.2' },
-    { name: 'gpt-6.1-terra', tier: 'writer', contextTokens: 272_000 },
-    { name: 'gpt-6-luna', tier: 'lower', contextTokens: 272_000 },
+  ...madeBy('openai', 272_000, [
+    { name: 'gpt-6-sol', tier: 'reviewer', laneId: 'sol', fallback: 'gpt-6-astra' },
+    { name: 'gpt-6-astra', tier: 'reviewer', laneId: 'astra' },
+    { name: 'gpt-6.2-sol', tier: 'reviewer', laneId: 'sol-6.2', fallback: 'gpt-6.3-astra' },
+    { name: 'gpt-6.3-astra', tier: 'reviewer', laneId: 'astra-6.3' },
+    { name: 'gpt-6.1-sol', tier: 'reviewer', laneId: 'sol-6.1', fallback: 'gpt-6.2-astra' },
+    { name: 'gpt-6.2-astra', tier: 'reviewer', laneId: 'astra-6.2' },
+    { name: 'gpt-5.6-sol', tier: 'reviewer' },
+    { name: 'gpt-6.1-terra', tier: 'writer' },
+    { name: 'gpt-5.6-terra', tier: 'writer' },
+    { name: 'gpt-6-luna', tier: 'lower' },
+    { name: 'gpt-5.6-luna', tier: 'lower' },
   ]),
-  ...madeBy('anthropic', [
-    { name: 'claude-opus-5-6', tier: 'reviewer', contextTokens: 1_000_000, alias: 'opus', laneId: 'opus' },
-    { name: 'claude-fable-5-2', tier: 'reviewer', contextTokens: 1_000_000, alias: 'fable', laneId: 'fable' },
-    { name: 'claude-sonnet-5-6', tier: 'writer', contextTokens: 200_000, alias: 'sonnet' },
-    { name: 'claude-haiku-5-5', tier: 'lower', contextTokens: 200_000, alias: 'haiku' },
+  ...madeBy('anthropic', 1_000_000, [
+    { name: 'claude-opus-5-6', tier: 'reviewer', alias: 'opus', laneId: 'opus' },
+    { name: 'claude-fable-5-2', tier: 'reviewer', alias: 'fable', laneId: 'fable' },
+    { name: 'claude-opus-5-5', tier: 'reviewer' },
+    { name: 'claude-opus-5', tier: 'reviewer' },
+    { name: 'claude-fable-5-1', tier: 'reviewer' },
+    { name: 'claude-fable-5', tier: 'reviewer' },
+    { name: 'claude-sonnet-5-6', tier: 'writer', alias: 'sonnet' },
+    { name: 'claude-sonnet-5-5', tier: 'writer' },
+    { name: 'claude-sonnet-5', tier: 'writer' },
+    { name: 'claude-haiku-5-5', tier: 'lower', alias: 'haiku' },
   ]),
-  ...madeBy('deepseek', [
-    { name: 'deepseek-v4-pro', tier: 'reviewer', contextTokens: 1_000_000, laneId: 'deepseek' },
-    { name: 'deepseek-flash', tier: 'writer', contextTokens: 1_000_000, otherNames: ['deepseek-v4-flash'] },
+  ...madeBy('deepseek', 1_000_000, [
+    { name: 'deepseek-v4-pro', tier: 'reviewer', laneId: 'deepseek' },
+    { name: 'deepseek-flash', tier: 'writer', otherNames: ['deepseek-v4-flash'] },
   ]),
-  ...madeBy('google', [
+  ...madeBy('google', 1_048_576, [
     {
       name: 'gemini-3.1-pro-preview',
       tier: 'reviewer',
-      contextTokens: 1_000_000,
       alias: 'pro',
       otherNames: ['gemini-3.1-pro', 'gemini-3.1-pro-preview-customtools'],
       laneId: 'gemini',
     },
-    { name: 'gemini-3.8-flash', tier: 'writer', contextTokens: 1_000_000, alias: 'flash' },
-    { name: 'gemini-3.5-flash-lite', tier: 'lower', contextTokens: 1_000_000 },
+    { name: 'gemini-3.8-flash', tier: 'writer', alias: 'flash' },
+    { name: 'gemini-3.5-flash-lite', tier: 'lower' },
   ]),
 ];
+
+/** OpenRouter puts the vendor in front, writes Claude's versions with a dot, and keeps DeepSeek's in the name. */
+export function openRouterName({ vendor, name }: Model): string {
+  return `${vendor}/${name.replace(/(\d)-(\d)$/, '$1.$2').replace('deepseek-flash', 'deepseek-v4-flash')}`;
+}
 
 /** "Claude Opus 5.6" and "claude-opus-5-6" are one spelling. */
 export function spelling(name: string): string {

@@ -1,17 +1,11 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { SpentQuota } from '../core/checkup.ts';
 import type { Failure, Target } from '../core/lane.ts';
 import { digest } from '../core/text.ts';
 import { userDir, writeAtomically } from '../system/files.ts';
 import { canonicalModel } from './models.ts';
 import { targetKey } from './targets.ts';
-
-export interface SpentQuota {
-  backend: string;
-  model: string;
-  /** Epoch milliseconds. */
-  until: number;
-}
 
 const defaultPeriod: number = 30 * 60_000;
 const longestPeriod: number = 32 * 24 * 3_600_000;
@@ -32,8 +26,9 @@ function ifPossible<T>(action: () => T): T | undefined {
 function read(path: string): SpentQuota | undefined {
   return ifPossible(() => {
     const { backend, model, until } = JSON.parse(readFileSync(path, 'utf8'));
-    const holds = typeof until === 'number' && until > Date.now() && until <= Date.now() + longestPeriod;
-    return holds ? { backend: String(backend), model: String(model), until } : undefined;
+    const left = Date.parse(until) - Date.now();
+    if (!(left > 0 && left <= longestPeriod)) return undefined;
+    return { backend: String(backend), model: String(model), until: new Date(until).toISOString() };
   });
 }
 
@@ -45,15 +40,22 @@ export function spentQuotas(): SpentQuota[] {
   return (ifPossible(() => readdirSync(folder())) ?? []).flatMap((name) => read(join(folder(), name)) ?? []);
 }
 
+export function failureOf({ until }: SpentQuota): Failure {
+  return { kind: 'quota', detail: `until ${until.slice(0, 16).replace('T', ' ')} UTC` };
+}
+
 export function rememberQuota(target: Target, { resetsAt, retryAfterSeconds }: Failure): void {
   // Nothing says which account a user's own program draws on.
   if (target.backend === 'command') return;
-  const now = Date.now();
-  const until = Math.min(
-    resetsAt ?? now + (retryAfterSeconds ? retryAfterSeconds * 1000 : defaultPeriod),
-    now + longestPeriod,
+  const stated = resetsAt === undefined ? (retryAfterSeconds ?? Number.NaN) * 1000 : resetsAt - Date.now();
+  const until = new Date(
+    Date.now() + Math.min(Number.isNaN(stated) ? defaultPeriod : Math.max(stated, 0), longestPeriod),
   );
-  const spent: SpentQuota = { backend: target.backend, model: canonicalModel(target.model), until };
+  const spent: SpentQuota = {
+    backend: target.backend,
+    model: canonicalModel(target.model),
+    until: until.toISOString(),
+  };
   ifPossible(() => writeAtomically(fileOf(target), `${JSON.stringify(spent)}\n`));
 }
 

@@ -2,7 +2,7 @@ import type { Failure, Lane, Target } from '../core/lane.ts';
 import { policies } from './failures.ts';
 import type { Job } from './job.ts';
 import { canonicalModel, isReviewer, vendorOf } from './models.ts';
-import { forgetQuota, rememberQuota, spentQuota } from './quota.ts';
+import { failureOf, forgetQuota, rememberQuota, spentQuota } from './quota.ts';
 import { targetKey, targetsOf } from './targets.ts';
 
 export interface Route {
@@ -54,7 +54,7 @@ export class Router {
       const spent = !this.whyDead(target) && spentQuota(target);
       if (spent) {
         onlyRemembered.push(target);
-        yield { target, skip: { kind: 'quota', detail: `until ${new Date(spent.until).toISOString().slice(0, 16)}Z` } };
+        yield { target, skip: failureOf(spent) };
       } else {
         this.#seat(job, target);
         yield { target, hasFallback: own.slice(index + 1).some((next) => this.#usable(next)) };

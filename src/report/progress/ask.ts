@@ -1,5 +1,7 @@
 import { inertLine } from '../inert.ts';
 
+const typeAheadMilliseconds = 200;
+
 export function someoneIsThere(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
 }
@@ -13,7 +15,12 @@ export async function ask(question: string, signal?: AbortSignal): Promise<boole
   // The terminal stays in its own line mode, so Ctrl-C is still a signal and there is no mode to restore.
   const lines = createInterface({ input: process.stdin, terminal: false, signal });
   const answer = await new Promise<string | undefined>((resolve) => {
-    lines.once('line', resolve).once('close', () => resolve(undefined));
+    const asked = performance.now();
+    lines.once('close', () => resolve(undefined));
+    lines.on('line', (line) => {
+      // An Enter pressed idly during the wait is still in the terminal's buffer, and is no answer.
+      if (line.trim() || performance.now() - asked > typeAheadMilliseconds) resolve(line);
+    });
   });
   lines.close();
   if (answer === undefined) process.stderr.write('\n');

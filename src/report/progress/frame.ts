@@ -1,7 +1,6 @@
 import picocolors from 'picocolors';
-import stringWidth from 'string-width';
-import wrapAnsi from 'wrap-ansi';
 import type { LaneState } from '../../core/events.ts';
+import { fill, columns as widthOf } from '../columns.ts';
 import { inertLine } from '../inert.ts';
 import { formatCost, formatSeconds, formatTokens } from '../units.ts';
 import type { Row } from './board.ts';
@@ -41,8 +40,7 @@ const columns: Column[] = [
 ];
 
 function cut(text: string, width: number): string {
-  if (stringWidth(text) <= width) return text;
-  return `${wrapAnsi(text, width - 1, { hard: true, wordWrap: false, trim: false }).split('\n', 1)[0]}…`;
+  return widthOf(text) <= width ? text : `${fill([...text], width - 1)[0]}…`;
 }
 
 /** The columns that have something to say and fit in `room`, each as its padded cells. */
@@ -51,10 +49,10 @@ function fittingColumns(rows: Row[], room: number): string[][] {
   let left = room;
   for (const column of columns.toSorted((a, b) => a.rank - b.rank)) {
     const texts = rows.map(column.text);
-    const width = Math.max(...texts.map((text) => stringWidth(text)));
+    const width = Math.max(...texts.map((text) => widthOf(text)));
     if (width === 0 || width > left) continue;
     left -= width + 2;
-    const pad = (text: string): string => ' '.repeat(width - stringWidth(text));
+    const pad = (text: string): string => ' '.repeat(width - widthOf(text));
     shown.set(
       column,
       texts.map((text) => (column.right ? pad(text) + text : text + pad(text))),
@@ -71,7 +69,7 @@ export function frameOf(rows: Row[], view: { columns: number; colour: boolean; t
   const lines = rows.map((row, index) => {
     const { mark = spinner[view.tick % spinner.length], colour } = looks[row.state];
     const body = cells.map((column) => column[index]).join('  ');
-    const left = room - stringWidth(body) - 2;
+    const left = room - widthOf(body) - 2;
     const trouble = row.trouble && left >= 12 ? `  ${paint.dim(cut(inertLine(row.trouble), left))}` : '';
     return `${paint[colour](mark)} ${body}${trouble}`.trimEnd();
   });

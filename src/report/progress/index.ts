@@ -7,6 +7,8 @@ import { plainLines } from './plain.ts';
 export type ClosableProgress = Progress & { close(): void };
 
 function writing(stream: NodeJS.WriteStream, textOf: (event: ProgressEvent) => string): ClosableProgress {
+  // A reader that leaves, as `head` does, must not end a round that is being paid for.
+  stream.on('error', () => {});
   return {
     emit(event) {
       const text = textOf(event);

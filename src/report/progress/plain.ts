@@ -22,7 +22,14 @@ function laneLines(event: LaneEvent, shards: number): string[] {
 /** Turns each event into the lines that a log should keep, which may be none. */
 export function plainLines(): (event: ProgressEvent) => string {
   let shards = 1;
+  const told = new Set<string>();
   return (event) => {
+    if (event.type === 'lane' && event.state === 'retrying') {
+      // The same trouble on every shard and every retry is news once.
+      const trouble = [event.lane, event.model, event.failure].join('\n');
+      if (told.has(trouble)) return '';
+      told.add(trouble);
+    }
     if (event.type === 'start') shards = event.shards;
     const lines = event.type === 'lane' ? laneLines(event, shards) : sentencesOf(event);
     return lines.map((line) => `${line}\n`).join('');
