@@ -90,7 +90,7 @@ export async function printReport(report: Report, options: OutputOptions, extra:
     renderReport(format, report, {
       width: terminal ? Math.max(40, Math.min(process.stdout.columns || 80, 100)) : 80,
       color: terminal && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
-      files: (format as string) === 'html' ? await extra.files?.() : undefined,
+      files: format === 'html' ? await extra.files?.() : undefined,
       detailed: extra.detailed,
     });
   await printText(await render(stdoutFormat(options), process.stdout.isTTY === true));

@@ -16,6 +16,7 @@ const formats = {
   rdjson: { endings: ['.rdjson'], load: async () => (await import('./rdjson.ts')).renderRdjson },
   github: { endings: [], load: async () => (await import('./github.ts')).renderGithub },
   gitlab: { endings: ['code-quality-report.json'], load: async () => (await import('./gitlab.ts')).renderGitlab },
+  html: { endings: ['.html', '.htm'], load: async () => (await import('./html/page.ts')).renderHtml },
 } satisfies Record<string, Format>;
 
 export type FormatName = keyof typeof formats;

@@ -77,7 +77,7 @@ export function laneRemarks({ lanes, trend }: Report): string[] {
   const someUnpriced = lanes.some((lane) => lane.costUsd === null && lane.status === 'ok');
   const amounts = [
     tokens !== null && `${formatTokens(tokens)} tokens`,
-    cost !== null && `${formatCost(cost)}${someUnpriced ? ' from the lanes that report a cost' : ''}`,
+    cost !== null && `${formatCost(cost)}${someUnpriced ? ' (some lanes give no cost)' : ''}`,
   ].filter(Boolean);
   const total = amounts.length > 0 ? [`Total for ${count(trend.length, 'round')}: ${amounts.join(', ')}`] : [];
   return [...lanes.flatMap(laneRemark), ...total];
