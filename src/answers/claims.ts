@@ -22,7 +22,7 @@ function wordsOf(fields: Fields): string[] {
 export function looksLikeFinding(value: unknown): boolean {
   const fields = fieldsOf(value);
   if (wordsOf(fields).length === 0) return false;
-  return placeOf(fields).file !== null || fields.has('severity') || fields.has('priority');
+  return fields.has('title') || placeOf(fields).file !== null;
 }
 
 function firstSentence(text: string): string {

@@ -2,12 +2,19 @@ import { UnreadableAnswer } from '../core/errors.ts';
 import type { Answer } from '../core/vote.ts';
 import { findBlocks, textAround } from './blocks.ts';
 import { looksLikeFinding, readClaim } from './claims.ts';
+import { fieldsOf } from './fields.ts';
 import { listNames, readJson, refuseJson } from './json.ts';
+import { placeOf } from './places.ts';
 import { refuseDoubtfulProse } from './prose.ts';
 
 const fence = /(?:`{3,}|~{3,})\w*/g;
 const startOfList = new RegExp(`\\b(?:${listNames.join('|')}|checks|runs)\\\\?["']\\s*:|[{,]\\s*findings:\\s*\\[`, 'i');
 const fieldOfFinding = /["'](?:title|severity|priority|line|file|location|message)["']\s*:/i;
+
+/** HTTP errors have a `title` and a `detail` too, so a finding that stands alone needs a file. */
+function isPlacedFinding(value: unknown): boolean {
+  return looksLikeFinding(value) && placeOf(fieldsOf(value)).file !== null;
+}
 
 function refuseCutOff(prose: string): void {
   if ((prose.match(fence)?.length ?? 0) % 2 === 1 || /[{[]$/.test(prose.trimEnd())) {
@@ -34,7 +41,7 @@ export function readEmbedded(text: string): Answer | undefined {
   const answer = answers[0]?.answer;
   if (!answer) {
     if (!onlyJson) return undefined;
-    const other = blocks.find(({ value }) => !looksLikeFinding(value));
+    const other = blocks.find(({ value }) => !isPlacedFinding(value));
     return other
       ? refuseJson(other.value)
       : { claims: blocks.map(({ value }, at) => readClaim(value, at)), checks: [] };

@@ -3,6 +3,7 @@ import { oneLine, shorten } from '../core/text.ts';
 import type { Answer } from '../core/vote.ts';
 import { looksLikeFinding, readCheck, readClaim } from './claims.ts';
 import { asText, dig, type Fields, fieldsOf, isObject, itemsOf, normalName, textAt, textsAt } from './fields.ts';
+import { placeOf } from './places.ts';
 import { refuseContradiction } from './prose.ts';
 import { sarifFindings } from './sarif.ts';
 
@@ -44,7 +45,9 @@ function refuseDoubtfulClean(fields: Fields, passedOver: unknown[]): void {
 
 function hidesFinding(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null || depth > 4) return false;
-  return looksLikeFinding(value) || Object.values(value).some((held) => hidesFinding(held, depth + 1));
+  // A title alone, outside any list, is more likely that of a pull request.
+  if (looksLikeFinding(value) && (depth > 0 || placeOf(fieldsOf(value)).file !== null)) return true;
+  return Object.values(value).some((held) => hidesFinding(held, depth + 1));
 }
 
 function listAt(value: unknown, name: string): unknown[] {
@@ -78,7 +81,8 @@ function readObject(value: Record<string, unknown>, depth: number): Answer | und
   const stray = others.find(([, held]) => hidesFinding(held, 0));
   if (stray) throw new UnreadableAnswer(`it has findings under "${shorten(stray[0], 40)}", outside its list`);
   if (answer.claims.length === 0 && answer.checks.length === 0) {
-    if (looksLikeFinding(value) && !severity) throw new UnreadableAnswer('it has a finding outside its list');
+    if (looksLikeFinding(value) && placeOf(fields).line !== null)
+      throw new UnreadableAnswer('it has a finding outside its list');
     refuseDoubtfulClean(
       fields,
       others.map(([, held]) => held),
@@ -92,7 +96,7 @@ function readObject(value: Record<string, unknown>, depth: number): Answer | und
 export function readJson(value: unknown): Answer | undefined {
   if (isObject(value)) return readObject(value, 0);
   const items = itemsOf(value);
-  const isList = items.some((item) => looksLikeFinding(item) || dig(item, 'title'));
+  const isList = items.some((item) => looksLikeFinding(item) || dig(item, 'severity'));
   return isList ? { claims: items.map(readClaim), checks: [] } : undefined;
 }
 

@@ -28,18 +28,23 @@ function splitPlace(head: string): { place?: Place; title: string } {
 }
 
 function claimOf({ head, body, section }: Item, index: number): Claim {
-  const outer = splitTag(head);
+  // An item may be nothing but labelled lines, the first of them on its bullet.
+  const isForm = labelled.test(head) && !splitTag(head).severity;
+  const outer = splitTag(isForm ? '' : head);
   const { place, title } = splitPlace(outer.rest);
   const inner = splitTag(title);
   const labels = new Map<string, string>();
-  const detail = body.filter((line) => {
+  const detail = (isForm ? [head, ...body] : body).filter((line) => {
     const [, name = '', value] = labelled.exec(line.replaceAll('**', '')) ?? [];
     if (!value || labels.has(normalName(name))) return true;
     labels.set(normalName(name), value);
     return false;
   });
   const text = detail.join('\n').trim();
-  const words = readClaim({ ...Object.fromEntries(labels), title: inner.rest, detail: text }, index);
+  const words = readClaim(
+    { ...Object.fromEntries(labels), title: inner.rest || labels.get('title'), detail: text },
+    index,
+  );
   const given = words.file === null ? undefined : { file: words.file, line: words.line, endLine: words.endLine };
   const where = place ?? given ?? findCitation(text)?.place;
   const severity = outer.severity ?? inner.severity ?? severityOf(labels.get('severity') ?? labels.get('priority'));
@@ -53,7 +58,7 @@ export function readMarkdown(text: string): Claim[] {
   if (!claims.some((claim) => claim.line !== null)) {
     throw new UnreadableAnswer('it has neither JSON findings nor a list that cites path:line');
   }
-  if (text.includes('Full review comments:') && claims.at(-1)?.detail === '')
+  if (/^(?:Full review comments|Review comment):$/m.test(text) && claims.at(-1)?.detail === '')
     throw new UnreadableAnswer('it is cut off');
   return claims;
 }

@@ -19,7 +19,7 @@ interface Part {
 }
 
 export const labelled =
-  /^[\s*-]{0,12}(file|path|location|lines?|severity|priority|category|fix|suggested fix|suggestion|recommendation): ?(.*)$/i;
+  /^[\s*-]{0,12}(file|path|location|lines?|severity|priority|category|fix|suggested fix|suggestion|recommendation|title): ?(.*)$/i;
 
 const boldRank = 7;
 const listRank = 8;
@@ -34,10 +34,10 @@ function openerOf(line: string): Omit<Part, 'lines'> | undefined {
   const head = plain.replace(/^(?:(?:finding|issue) #?)?\d{1,4}[.):] /i, '');
   const opener = { head, numbered: head !== plain };
   if (mark.startsWith('#')) return { ...opener, rank: mark.length - 1 };
-  if (labelled.test(plain) && !(mark && indent === '' && splitTag(head).severity)) return undefined;
+  if (labelled.test(plain) && !(mark && indent === '')) return undefined;
   if (mark) return { ...opener, rank: listRank + indent.length };
   if (indent !== '') return undefined;
-  if (/^\[P[0-3]\]|^[^\s:]+\.\w+:\d+(?::\d+)?: /i.test(head)) return { ...opener, rank: listRank };
+  if (/^\[P[0-3]\]|^[^\s:]{1,999}\.\w{1,12}:\d+(?:[:-]\d+)?: /i.test(head)) return { ...opener, rank: listRank };
   return rest.startsWith('**') && (opener.numbered || rest.trimEnd().endsWith('**'))
     ? { ...opener, rank: boldRank }
     : undefined;
@@ -60,27 +60,36 @@ function isTagged(head: string): boolean {
   return severity !== undefined && rest !== '';
 }
 
-function isFindingHeading({ head, numbered, lines }: Part): boolean {
+function isFindingHeading({ head, numbered, lines }: Part, next: Part | undefined): boolean {
   if (head === '' || listSection.test(head) || harmlessSection.test(head)) return false;
-  if (numbered || isTagged(head)) return true;
-  return lines.some((line) => labelled.test(line.replaceAll('**', '')) || findCitation(line));
+  const cites = (line: string): boolean => labelled.test(line.replaceAll('**', '')) || !!findCitation(line);
+  if (lines.some((line) => !line.startsWith('|') && cites(line))) return true;
+  if (next && next.rank >= listRank && labelled.test(next.head)) return true;
+  // A heading that leads straight into a cited point is a topic, and each point under it is a finding.
+  const isTopic = next && lines.slice(1).join('').trim() === '' && findCitation(next.head);
+  return (numbered || isTagged(head)) && !isTopic;
 }
 
 /** Splits a Markdown review into its findings. Points nested under one belong to it. */
 export function outline(text: string): Item[] {
   const items: Item[] = [];
   let section = '';
+  let sectionRank = 0;
   let openRank = Number.POSITIVE_INFINITY;
-  for (const part of partsOf(text)) {
+  const parts = partsOf(text);
+  for (const [at, part] of parts.entries()) {
     const { rank, head, lines } = part;
     const harmless = harmlessSection.test(section) && !isTagged(head);
     if (rank > openRank && !/^\[P[0-3]\]/i.test(head)) {
       for (const line of lines) items.at(-1)?.body.push(line);
-    } else if (rank >= listRank ? !harmless && !/^(?:none|n\/a)\.?$/i.test(head) : isFindingHeading(part)) {
+    } else if (
+      rank >= listRank ? !harmless && !/^(?:none|n\/a)\.?$/i.test(head) : isFindingHeading(part, parts[at + 1])
+    ) {
+      if (rank <= sectionRank) section = '';
       items.push({ head, body: lines.slice(1).map((line) => line.replace(/^ {1,3}/, '')), section });
       openRank = rank;
     } else {
-      if (rank < listRank) section = head;
+      if (rank < listRank) [section, sectionRank] = [head, rank];
       openRank = Number.POSITIVE_INFINITY;
       const unlisted = (line: string): boolean => (head !== '' || line.startsWith('|')) && !!findCitation(line);
       if (!harmlessSection.test(section) && lines.some(unlisted)) {

@@ -55,7 +55,7 @@ export function findCitation(text: string): { place: Place; written: string } | 
 /** 12, "12", "L12-14", [12, 14], or an object that holds them. */
 function linesIn(value: unknown, depth = 0): number[] {
   if (typeof value === 'number') return [value];
-  if (Array.isArray(value)) return [value[0], value.at(-1)].map(Number);
+  if (Array.isArray(value)) return depth < 3 ? [value[0], value.at(-1)].flatMap((end) => linesIn(end, depth + 1)) : [];
   if (isObject(value)) return depth < 3 ? linesOf(fieldsOf(value), depth + 1) : [];
   const match = /^\D{0,9}?(?<!-)(\d+)(?: ?(?:[-–]|\.\.|to) ?L?(\d+))?/i.exec(asText(value));
   return match ? match.slice(1).filter(Boolean).map(Number) : [];
@@ -63,9 +63,9 @@ function linesIn(value: unknown, depth = 0): number[] {
 
 function linesOf(fields: Fields, depth: number): number[] {
   const under = (names: string[]): number[] => names.flatMap((name) => linesIn(fields.get(name), depth));
-  const [start, next] = under(startNames);
+  const [start, ...later] = startNames.map((name) => under([name])).find((lines) => lines.length > 0) ?? [];
   if (start === undefined) return [];
-  const [end = next] = under(endNames);
+  const [end = later.at(-1)] = under(endNames);
   // A reviewdog range that ends at column 1 stops before that line.
   const stopsBefore = fieldsOf(fields.get('end')).get('column') === 1 && end !== undefined && end > start;
   return end === undefined ? [start] : [start, stopsBefore ? end - 1 : end];

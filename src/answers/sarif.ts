@@ -2,8 +2,12 @@ import { unescape as decodePercents } from 'node:querystring';
 import { UnreadableAnswer } from '../core/errors.ts';
 import { asText, dig, itemsOf } from './fields.ts';
 
-function fileOf(run: unknown, artifact: unknown): string {
-  const listed = itemsOf(dig(run, 'artifacts'))[Number(dig(artifact, 'index'))];
+function itemAt(items: unknown[], index: unknown): unknown {
+  return typeof index === 'number' ? items[index] : undefined;
+}
+
+function fileOf(artifacts: unknown[], artifact: unknown): string {
+  const listed = itemAt(artifacts, dig(artifact, 'index'));
   const uri = asText(dig(artifact, 'uri') ?? dig(listed, 'location', 'uri'));
   // A `file:` URI is decoded later, with those of every other format.
   return /^file:/i.test(uri) ? uri : decodePercents(uri);
@@ -30,13 +34,14 @@ function findingsOfRun(run: unknown): unknown[] {
   const failed = itemsOf(dig(run, 'invocations')).some((call) => dig(call, 'executionsuccessful') === false);
   if (failed || !Array.isArray(results)) throw new UnreadableAnswer('its SARIF says that the tool did not finish');
   const rules = itemsOf(dig(run, 'tool', 'driver', 'rules'));
+  const artifacts = itemsOf(dig(run, 'artifacts'));
   const rulesById = new Map(rules.map((rule) => [dig(rule, 'id'), rule]));
   return results.filter(isDefect).map((result) => {
-    const rule = rulesById.get(dig(result, 'ruleid')) ?? rules[Number(dig(result, 'ruleindex'))];
+    const rule = rulesById.get(dig(result, 'ruleid')) ?? itemAt(rules, dig(result, 'ruleindex'));
     const location = dig(itemsOf(dig(result, 'locations'))[0], 'physicallocation');
     const level = dig(result, 'level') ?? dig(rule, 'defaultconfiguration', 'level');
     return {
-      file: fileOf(run, dig(location, 'artifactlocation')),
+      file: fileOf(artifacts, dig(location, 'artifactlocation')),
       range: dig(location, 'region'),
       severity: level === 'none' || dig(result, 'kind') === 'informational' ? 'P3' : level,
       category: dig(result, 'ruleid') ?? dig(rule, 'id'),

@@ -12,6 +12,7 @@ const byWord = new Map(severities.flatMap((level) => spellings[level].split(' ')
 /** Reads "P1", 1, "HIGH", "🔴 High priority" and "P1 (urgent)". */
 export function severityOf(value: unknown): Severity | undefined {
   if (typeof value !== 'string' && typeof value !== 'number') return undefined;
+  if (/\d[.\d/]/.test(String(value))) return undefined;
   const words = String(value).match(/[a-z\d\u4e00-\u9fff]+/gi) ?? [];
   return byWord.get(normalName(words.join(''))) ?? byWord.get(normalName(words[0] ?? ''));
 }
@@ -21,6 +22,7 @@ export function splitTag(title: string): { severity?: Severity; rest: string } {
   const match =
     /^[^\w[(\u4e00-\u9fff]{0,6}(?:[[(]([^\])]{1,20})[\])]|(P[0-3])\b|([a-z]{3,13})(?=:| [-–—] ))[\s:–—-]*/i.exec(title);
   const tag = match?.[1] ?? match?.[2] ?? match?.[3] ?? '';
-  const severity = /^\d/.test(tag) ? undefined : severityOf(tag);
+  // "[0]" and "[low, high)" are code, and "Error:" may be the message that a finding is about.
+  const severity = /^\d|,|^Error$/.test(tag) ? undefined : severityOf(tag);
   return match && severity ? { severity, rest: title.slice(match[0].length) } : { rest: title };
 }

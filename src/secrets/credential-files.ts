@@ -13,7 +13,6 @@ const names = [
   '\\.?credentials\\.json',
   '(?:application_default_credentials|client_secrets?(?:_[\\w.-]+)?|service[_-]?account[_-]?key)\\.json',
   'credentials\\.tfrc\\.json',
-  'kubeconfig',
   '\\.(?:aws|gem|cargo)/credentials(?:\\.toml)?',
   '\\.kube/config',
   '\\.docker/config\\.json',

@@ -8,6 +8,7 @@ const patterns: [kind: string, pattern: RegExp][] = [
   ],
   ['Google API key', /(?:\b|(?<=\\n))(AIza[\w-]{35}|GOCSPX-[\w-]{28})(?![\w-])/g],
   ['Stripe key', /\b([sr]k_live_[A-Za-z\d]{24,250}|whsec_[A-Za-z\d]{32,250})\b/g],
+  ['SendGrid key', /\b(SG\.[\w-]{22}\.[\w-]{43})(?![\w-])/g],
   ['Anthropic key', /\b(sk-ant-[a-z]{3,5}\d\d-[\w-]{80,250})/g],
   ['API key', /(?<![\w-])(sk-(?:(?:or-v1-)?[A-Za-z\d]{32,250}|(?:proj|svcacct|admin)-[\w-]{40,250}))(?![\w-])/g],
 ];

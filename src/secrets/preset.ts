@@ -6,14 +6,16 @@ interface Report {
   range: [number, number];
 }
 
-/** By rule. Left out: `filter-comments`, which would let a text switch the scan off; `gcp` and `privatekey`. */
+/**
+ * By rule. `filter-comments` is left out because it lets a text switch the scan off, and `gcp`, `privatekey` and
+ * `sendgrid` because the patterns beside this file find those keys more exactly.
+ */
 export const kinds: Record<string, string> = {
   aws: 'AWS access key id',
   npm: 'npm token',
   basicauth: 'password in a URL',
   'database-connection-string': 'password in a URL',
   slack: 'Slack token',
-  sendgrid: 'SendGrid key',
   shopify: 'Shopify token',
   github: 'GitHub token',
   gitlab: 'GitLab token',
@@ -49,7 +51,7 @@ function keyIn(text: string, kind: string, { message, range: [start, end] }: Rep
   if (kind === 'password in a URL') return passwordIn(match, start);
   // An account id is no secret, and the preset gives a wrong range for a secret key.
   if (message === 'AWSAccountID' || message === 'AWSSecretAccessKey') return undefined;
-  // The preset's looser patterns also match names in code, such as `xoxb-token` or `SG.config.value`.
+  // The preset's looser patterns also match names in code, such as `xoxb-token` or `npm_config_…`.
   if (match.length < 20 || (kind !== 'Hugging Face token' && !/\d|[A-Z]{3}/.test(match.slice(4)))) return undefined;
   return { start, end };
 }

@@ -19,7 +19,7 @@ const presetHint = new RegExp(
     '(?:npm|gh[pousr]|github_pat|gsk|hf|lin_api|ntn|shp[a-z]{2}|glc|glsa|ops|vc[piark]|dckr_pat|figd)_[\\w+/-]{20}',
     '(?:A3T|A[KGIRNS][IPDOV]A)[A-Z\\d]{16}',
     '(?:sk-|glpat-|hv[sbr]\\.|dapi)[\\w-]{20}',
-    'xox[bpaor]-|xapp-|hooks\\.slack\\.com|SG\\.\\w',
+    'xox[bpaor]-|xapp-|hooks\\.slack\\.com',
     '://[^\\s:/]{1,256}:[^\\s@/]{1,256}@',
   ].join('|'),
 );

@@ -1,0 +1,110 @@
+import { statSync } from 'node:fs';
+import { parse } from 'node:path';
+import { readAnswer } from '../answers/read.ts';
+import { sharePaths } from '../answers/shared-paths.ts';
+import { loadConfig } from '../config/load.ts';
+import { UnreadableAnswer } from '../core/errors.ts';
+import { mergeVotes } from '../core/merge.ts';
+import type { Report, ReportedLane } from '../core/report.ts';
+import { describeBlocking, judge, tally } from '../core/summary.ts';
+import { count } from '../core/text.ts';
+import { defaultQuorum, meetsQuorum } from '../core/verdict.ts';
+import type { Claim } from '../core/vote.ts';
+import { maskSecrets } from '../secrets/scan.ts';
+import { readInput } from '../system/files.ts';
+import { findRepository } from '../system/repository.ts';
+
+interface Input {
+  id: string;
+  text: string;
+}
+
+interface Review {
+  lane: ReportedLane;
+  claims: Claim[];
+}
+
+/** A file that is named twice counts once, or it would agree with itself. */
+function readInputs(files: readonly string[]): Input[] {
+  const inputs = new Map<string, Input>();
+  for (const file of new Set(files)) {
+    const text = readInput(file);
+    const stats = file === '-' ? undefined : statSync(file, { bigint: true });
+    const key = stats?.isFile() ? `${stats.dev}:${stats.ino}` : file;
+    if (!inputs.has(key)) inputs.set(key, { id: file === '-' ? 'stdin' : parse(file).name, text });
+  }
+  const names = new Set([...inputs.values()].map(({ id }) => id));
+  const taken = new Set<string>();
+  return [...inputs.values()].map(({ id: name, text }) => {
+    let id = name;
+    for (let n = 2; taken.has(id) || (id !== name && names.has(id)); n++) id = `${name}-${n}`;
+    taken.add(id);
+    return { id, text };
+  });
+}
+
+async function masked(claim: Claim): Promise<Claim> {
+  const safe = { ...claim };
+  for (const key of ['title', 'detail', 'quote', 'fix'] as const) safe[key] = (await maskSecrets(claim[key])).text;
+  return safe;
+}
+
+async function readReview({ id, text }: Input): Promise<Review> {
+  const lane = { id, model: id, seconds: 0, tokens: null, costUsd: null };
+  try {
+    const { claims, checks, model = id } = await readAnswer(text);
+    if (claims.length === 0 && checks.length > 0) throw new UnreadableAnswer('it has only checks, and is no review');
+    return { lane: { ...lane, model, status: 'ok' }, claims: await Promise.all(claims.map(masked)) };
+  } catch (error) {
+    if (!(error instanceof UnreadableAnswer)) throw error;
+    const reason = (await maskSecrets(error.message)).text;
+    return { lane: { ...lane, status: 'failed', failure: 'unreadable', reason }, claims: [] };
+  }
+}
+
+function nextStep({ verdict, findings }: ReturnType<typeof judge>, read: number, quorum: number): string {
+  if (verdict === 'blocked') return `Fix ${describeBlocking(findings)}.`;
+  if (verdict === 'clear') return 'Nothing in these reviews blocks.';
+  if (read >= quorum) return 'Only one model could be read. Add a readable review by another.';
+  return `The quorum is ${count(quorum, 'review')} and ${read} could be read. Add or mend ${quorum - read}.`;
+}
+
+/** Merges reviews that already exist, one lane a file. */
+export async function aggregateFiles(files: readonly string[], configFile: string | undefined): Promise<Report> {
+  const inputs = readInputs(files);
+  const { settings, notes } = await loadConfig(await findRepository(), configFile);
+  const reviews = await Promise.all(inputs.map(readReview));
+  const lanes = reviews.map(({ lane }) => lane);
+  const claims = sharePaths(
+    reviews.map((review) => review.claims),
+    process.cwd(),
+  );
+  const votes = lanes.flatMap(({ id, model }, n) =>
+    (claims[n] as Claim[]).map((claim, index) => ({ ...claim, lane: id, model, index, round: 1 })),
+  );
+  const quorum = settings.quorum ?? defaultQuorum(lanes.length);
+  const readers = lanes.filter(({ status }) => status === 'ok').map(({ id, model }) => ({ lane: id, model }));
+  const complete = meetsQuorum(readers, { lanes: quorum, panelModels: new Set(lanes.map(({ model }) => model)).size });
+  const judged = judge({ findings: mergeVotes([], votes, ''), lanes, gate: settings.gate, complete, empty: false });
+  if (inputs.length < files.length) notes.push('A file that was named more than once counts once.');
+  return {
+    version: 1,
+    round: 1,
+    ...judged,
+    subject: {
+      description: count(lanes.length, 'saved review'),
+      base: null,
+      head: null,
+      uncommitted: false,
+      partial: true,
+    },
+    coverage: null,
+    quorum,
+    movement: null,
+    trend: [{ round: 1, ...tally(judged.findings, judged.verdict), tokens: null, costUsd: null }],
+    lanes,
+    skipped: [],
+    notes,
+    next: nextStep(judged, readers.length, quorum),
+  };
+}
