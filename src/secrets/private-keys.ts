@@ -7,9 +7,9 @@ function isKeyLine(run: string): boolean {
   return run.length >= 32 && /[a-z]/.test(run) && /[A-Z]/.test(run) && /[\d+]|^MI/.test(run);
 }
 
-/** Line numbers and calls such as `append` stand between the lines of a key. Base64 comes in fours. */
-function isHarmless(run: string): boolean {
-  return /^(?:\d{1,7}|[a-z]{1,11})$/.test(run) && run.length % 4 !== 0;
+/** Escapes, line numbers and code such as `text.append(` or `pem +=` stand between the lines of a key. */
+function isHarmless(run: string, after: string): boolean {
+  return /^(?:\\.|\d{1,7})$/.test(run) || /^(?:[.(_]| \+=| <<)/.test(after);
 }
 
 function piecesOf(body: string, offset: number, closed: boolean): Span[] {
@@ -20,9 +20,10 @@ function piecesOf(body: string, offset: number, closed: boolean): Span[] {
   for (const { 0: run, index } of body.matchAll(/\\[rnt]|[A-Za-z\d][A-Za-z\d+/]*={0,2}/g)) {
     if (index - sureEnd > widestGap) return pieces.slice(0, sure);
     const certain = isKeyLine(run) || (sure > 0 && run.length >= 32);
-    if (!certain && (sure === 0 || run.startsWith('\\') || isHarmless(run))) continue;
-    pieces.push({ start: offset + index, end: offset + index + run.length });
-    if (certain) [sure, sureEnd] = [pieces.length, index + run.length];
+    const end = index + run.length;
+    if (!certain && (sure === 0 || isHarmless(run, body.slice(end, end + 3)))) continue;
+    pieces.push({ start: offset + index, end: offset + end });
+    if (certain) [sure, sureEnd] = [pieces.length, end];
   }
   return closed ? pieces : pieces.slice(0, sure);
 }
