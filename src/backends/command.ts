@@ -5,7 +5,7 @@ import { withScratch } from '../system/scratch.ts';
 import type { Backend, Call, Reply } from './backend.ts';
 import { inheritedEnvironment } from './environment.ts';
 import { answered, classifyExit, failed } from './failure.ts';
-import { guarded, unfinished } from './run.ts';
+import { guarded, needsAPerson, unfinished } from './run.ts';
 
 async function ask({ target, task, prompt, signal, sandbox = 'read-only' }: Call, cwd: string): Promise<Reply> {
   const [program = '', ...args] = target.command ?? [];
@@ -31,10 +31,9 @@ export const command: Backend = {
     const problem = { text: `${program} is not a program here`, remedy: `install it, or correct the lane's "command"` };
     return { installed: false, version: null, loggedIn: false, problem };
   },
-  unsupported({ approval, maxTurns, resume }) {
-    if (resume) return 'a command lane has no sessions to resume';
-    if (maxTurns) return 'a command lane has no turn limit';
-    return approval ? 'a command lane has no approval modes' : undefined;
+  unsupported(options) {
+    if (options.resume) return 'a command lane has no sessions to resume';
+    return options.maxTurns ? 'a command lane has no turn limit' : needsAPerson(options);
   },
   call: guarded((call) => (call.workspace ? ask(call, call.workspace) : withScratch((dir) => ask(call, dir)))),
 };

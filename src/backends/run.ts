@@ -1,7 +1,7 @@
 import { messageOf } from '../core/errors.ts';
 import type { Failure } from '../core/lane.ts';
 import type { ProgramResult } from '../system/process.ts';
-import type { Call, Reply } from './backend.ts';
+import type { Call, CallOptions, Reply } from './backend.ts';
 import { failed, failure, stopped } from './failure.ts';
 
 /** Why a program's output is not worth reading, if it is not. */
@@ -18,4 +18,14 @@ export function guarded(ask: (call: Call) => Promise<Reply>): (call: Call) => Pr
     // A program that is told to stop may still exit 0, with half an answer.
     return call.signal.aborted ? failed(stopped, { tokens: reply.tokens, costUsd: reply.costUsd }) : reply;
   };
+}
+
+export function mayWrite({ sandbox }: CallOptions): boolean {
+  return sandbox === 'workspace' || sandbox === 'full';
+}
+
+/** Nobody is there to be asked, so the sandbox alone decides. That honours every approval mode but one. */
+export function needsAPerson(options: CallOptions): string | undefined {
+  if (options.approval !== 'always' || !mayWrite(options)) return undefined;
+  return 'nobody can approve each change in an unattended run';
 }

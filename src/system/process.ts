@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { appendFileSync, closeSync, openSync } from 'node:fs';
+import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { execa } from 'execa';
 import { messageOf } from '../core/errors.ts';
@@ -13,8 +14,8 @@ export interface RunOptions {
   env: Environment;
   input?: string;
   signal?: AbortSignal;
-  /** Sees each piece of stdout as it arrives, and returns true to stop the program. */
-  stopOn?: (text: string) => boolean;
+  /** Sees each line of stdout and stderr as it arrives, and returns true to stop the program. */
+  stopOn?: (line: string) => boolean;
 }
 
 export interface ProgramResult {
@@ -76,9 +77,10 @@ export async function runProgram(program: string, args: string[], options: RunOp
       streams.push(child[name]);
       child[name].setEncoding('utf8').on('data', (text: string) => {
         output.overflowed ||= output[name].length + text.length > maxOutput;
-        if (!output.overflowed) output[name] += text;
-        if (output.overflowed || (name === 'stdout' && stopOn?.(text))) stop();
+        if (output.overflowed) stop();
+        else output[name] += text;
       });
+      if (stopOn) createInterface({ input: child[name] }).on('line', (line) => stopOn(line) && stop());
     }
     child.once('exit', stop);
     signal?.addEventListener('abort', stop);

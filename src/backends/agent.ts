@@ -1,0 +1,110 @@
+import { realpathSync } from 'node:fs';
+import { messageOf } from '../core/errors.ts';
+import type { Target } from '../core/lane.ts';
+import { findProgram } from '../system/find-program.ts';
+import { type Environment, type ProgramResult, runProgram } from '../system/process.ts';
+import { withScratch } from '../system/scratch.ts';
+import type { Backend, Call, CallOptions, Readiness, Reply } from './backend.ts';
+import { agentEnvironment } from './environment.ts';
+import { classifyExit, failed, failure } from './failure.ts';
+import { guarded, mayWrite, needsAPerson, unfinished } from './run.ts';
+
+export interface Launch {
+  args: string[];
+  env: Environment;
+  /** Start in the workspace even when read-only. Only for a CLI that can be told to load nothing from it. */
+  inWorkspace?: boolean;
+  /** Goes before the prompt. */
+  prefix?: string;
+  stopOn?: (line: string) => boolean;
+}
+
+/** What sets one agent CLI apart from the others. */
+export interface Agent {
+  program: string;
+  npmPackage: string;
+  recipient(target: Target): string;
+  /** A quicker way to the version than `--version`. */
+  version?(path: string): string | undefined;
+  /** The command that logs in, or undefined when that is done already. */
+  missingLogin(target: Target): Promise<string | undefined>;
+  unsupported(options: CallOptions): string | undefined;
+  /** `scratch` is an empty folder that lasts for this call. */
+  launch(call: Call, scratch: string): Promise<Launch>;
+  read(result: ProgramResult, call: Call): Reply;
+}
+
+/** Asks a CLI about itself, away from any repository. */
+export function probe(program: string, args: string[], env: Environment): Promise<ProgramResult> {
+  const signal = AbortSignal.timeout(30_000);
+  return withScratch((cwd) => runProgram(findProgram(program) ?? program, args, { cwd, env, signal }));
+}
+
+async function inspect(agent: Agent, target: Target): Promise<Readiness> {
+  const { program } = agent;
+  const unusable = (text: string): Readiness => {
+    const problem = { text, remedy: `npm install -g ${agent.npmPackage}` };
+    return { installed: false, version: null, loggedIn: false, problem };
+  };
+  const path = findProgram(program);
+  if (!path) return unusable(`${program} is not installed`);
+
+  const known = agent.version?.(path);
+  const [run, login] = await Promise.all([
+    known ? undefined : probe(path, ['--version'], agentEnvironment(target, [])),
+    agent.missingLogin(target).then(
+      (remedy) => (remedy ? { text: `${program} is not logged in`, remedy } : undefined),
+      (error: unknown) => ({ text: messageOf(error), remedy: `correct that, then run cross-review doctor` }),
+    ),
+  ]);
+  if (run && run.exitCode !== 0) return unusable(`${program} does not start (${classifyExit(run).detail})`);
+  const version = known ?? /\d+\.\d+\.\d+\S*/.exec(`${run?.stdout} ${run?.stderr}`)?.[0] ?? null;
+  return { installed: true, version, loggedIn: !login, ...(login && { problem: login }) };
+}
+
+/** Fixed words come first, so that no prompt can begin with a `/command`. */
+function opening(workspace: string | null, cwd: string): string {
+  if (!workspace) return 'No project files come with this request.';
+  if (workspace === cwd) return "The project's files are in your working directory.";
+  return `The project's files are in ${workspace}, not in your working directory. Give your tools full paths below it; in your answer, give paths relative to it.`;
+}
+
+async function ask(agent: Agent, request: Call, scratch: string): Promise<Reply> {
+  const path = findProgram(agent.program);
+  if (!path) return failed(failure('not-installed', `${agent.program} is not installed`));
+  // The CLIs compare real paths when they decide what may be read.
+  const call = { ...request, workspace: request.workspace && realpathSync(request.workspace) };
+  const { args, env, inWorkspace, prefix = '', stopOn } = await agent.launch(call, scratch);
+  const cwd = ((inWorkspace || mayWrite(call)) && call.workspace) || scratch;
+  const input = `${prefix}${opening(call.workspace, cwd)}\n\n${call.prompt}`;
+  const result = await runProgram(path, args, { cwd, env: { ...env, PWD: cwd }, input, signal: call.signal, stopOn });
+  const problem = unfinished(agent.program, result);
+  return problem ? failed(problem) : agent.read(result, call);
+}
+
+export function backendFor(agent: Agent): Backend {
+  const unsupported = (options: CallOptions): string | undefined => {
+    // Also keeps an id from being read as a flag or a path.
+    if (options.resume && !/^\w[\w-]*$/.test(options.resume)) return `"${options.resume}" is not a session id`;
+    return needsAPerson(options) ?? agent.unsupported(options);
+  };
+  return {
+    readsFiles: true,
+    recipient: agent.recipient,
+    inspect: (target) => inspect(agent, target),
+    unsupported,
+    call: guarded(async (call) => {
+      const reason = unsupported(call);
+      return reason ? failed(failure('error', reason)) : withScratch((scratch) => ask(agent, call, scratch));
+    }),
+  };
+}
+
+/** A flag with its value, or nothing when there is no value. */
+export function flag(name: string, value: string | number | null | undefined): string[] {
+  return value === undefined || value === null ? [] : [name, String(value)];
+}
+
+export function sum(amounts: (number | undefined)[]): number {
+  return amounts.reduce<number>((total, amount) => total + (amount ?? 0), 0);
+}

@@ -1,0 +1,88 @@
+import { existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { parseEnv } from 'node:util';
+import { UsageError } from '../core/errors.ts';
+import type { Target } from '../core/lane.ts';
+import { readIfPresent, writeAtomically } from '../system/files.ts';
+import type { Environment } from '../system/process.ts';
+import type { Call } from './backend.ts';
+import { agentEnvironment, googleCloudVariables } from './environment.ts';
+import { readSettings } from './json.ts';
+
+interface Settings {
+  security: { auth?: { selectedType?: string } };
+  privacy: object;
+  billing: object;
+  modelConfigs: { customOverrides?: object[] };
+}
+
+const ownVariables = [
+  /^(GEMINI_(API_KEY|CLI_CUSTOM_HEADERS|CLI_USE_COMPUTE_ADC|FORCE_)|GOOGLE_(API_KEY|GENAI_|GEMINI_)|CLOUD_SHELL$|CODE_ASSIST_)/,
+  googleCloudVariables,
+];
+const loginFiles = ['oauth_creds.json', 'google_accounts.json', 'gemini-credentials.json', 'installation_id'];
+
+/** The prompt is this command's argument, which is the one way in that leaves an `@name` alone. */
+export const commandName = 'request';
+
+function userPath(...parts: string[]): string {
+  return join(process.env.GEMINI_CLI_HOME || homedir(), '.gemini', ...parts);
+}
+
+function userSettings(): Partial<Settings> {
+  const { security, privacy, billing, modelConfigs } = readSettings<Settings>(userPath('settings.json'));
+  return { security: { auth: security?.auth }, privacy, billing, modelConfigs };
+}
+
+/** With what the user keeps for Gemini in a `.env` file at home. */
+export function environment(target: Target): Environment {
+  const saved = Object.entries(parseEnv(readIfPresent(userPath('.env')) ?? readIfPresent(userPath('../.env')) ?? ''));
+  const own = saved.filter(([name]) => ownVariables.some((pattern) => pattern.test(name)));
+  return { ...Object.fromEntries(own), ...agentEnvironment(target, ownVariables, userSettings()) };
+}
+
+/** A key or a login may be in the keychain, where only a real call would find it. So a chosen method counts. */
+export function hasLogin(target: Target): boolean {
+  const env = environment(target);
+  const chosen = userSettings().security?.auth?.selectedType;
+  return Boolean(chosen || env.GEMINI_API_KEY || env.GOOGLE_GENAI_USE_VERTEXAI || env.GOOGLE_GENAI_USE_GCA);
+}
+
+/** `--resume` looks only among the sessions of the folder that it starts in. */
+export function sessionFile(id: string): string {
+  const list = (dir: string): string[] => (existsSync(dir) ? readdirSync(dir).map((name) => join(dir, name)) : []);
+  const files = list(userPath('tmp')).flatMap((project) => list(join(project, 'chats')));
+  const found = files.findLast((path) => path.includes(`-${id.slice(0, 8)}.json`));
+  if (!found) throw new UsageError(`Gemini has no session ${id}. See gemini --list-sessions.`);
+  return found;
+}
+
+function settingsFor({ target, maxTurns }: Call): object {
+  const user = userSettings();
+  const thinkingConfig = { thinkingLevel: /^(minimal|low)$/i.test(target.effort ?? '') ? 'LOW' : 'HIGH' };
+  const effort = { match: { model: target.model }, modelConfig: { generateContentConfig: { thinkingConfig } } };
+  return {
+    ...user,
+    modelConfigs: {
+      ...user.modelConfigs,
+      customOverrides: [...(user.modelConfigs?.customOverrides ?? []), ...(target.effort ? [effort] : [])],
+    },
+    general: { maxAttempts: 2, enableAutoUpdate: false },
+    // A long list of like findings passes for a loop.
+    model: { maxSessionTurns: maxTurns, disableLoopDetection: true },
+    context: { fileFiltering: { respectGeminiIgnore: false } },
+    advanced: { ignoreLocalEnv: true },
+    hooksConfig: { enabled: false },
+    skills: { enabled: false },
+    experimental: { enableAgents: false },
+  };
+}
+
+/** Gemini always saves the session in its home. So each call gets a home of its own, with the user's login linked in. */
+export function makeHome(home: string, call: Call): void {
+  const dir = join(home, '.gemini');
+  writeAtomically(join(dir, 'settings.json'), JSON.stringify(settingsFor(call)));
+  writeAtomically(join(dir, `commands/${commandName}.toml`), 'prompt = "Carry out this request."\n');
+  for (const name of loginFiles) if (existsSync(userPath(name))) symlinkSync(userPath(name), join(dir, name));
+}

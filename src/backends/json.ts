@@ -1,0 +1,20 @@
+import stripJsonComments from 'strip-json-comments';
+import { readIfPresent } from '../system/files.ts';
+
+/** Undefined for anything but a JSON object: programs print warnings between their JSON. */
+export function jsonObject<T>(text: string): T | undefined {
+  try {
+    return text.trimStart().startsWith('{') ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function jsonLines<T>(text: string): T[] {
+  return text.split('\n').flatMap((line) => jsonObject<T>(line) ?? []);
+}
+
+/** Another program's settings, which may hold comments. A missing or broken file sets nothing. */
+export function readSettings<T>(path: string): Partial<T> {
+  return jsonObject<T>(stripJsonComments(readIfPresent(path) ?? '', { trailingCommas: true })) ?? {};
+}

@@ -1,0 +1,56 @@
+import { UsageError } from '../core/errors.ts';
+import type { Target } from '../core/lane.ts';
+import { awsVariables, azureVariables, googleCloudVariables } from './environment.ts';
+
+const titles: Record<string, string> = {
+  anthropic: 'Anthropic',
+  openai: 'OpenAI',
+  google: 'Google',
+  deepseek: 'DeepSeek',
+  openrouter: 'OpenRouter',
+};
+
+// Every other provider's variables begin with its name.
+const irregular: Record<string, RegExp> = {
+  google: /^(GEMINI|GOOGLE(_GENERATIVE_AI)?)_API_KEY$/,
+  'google-vertex': googleCloudVariables,
+  'amazon-bedrock': awsVariables,
+  azure: azureVariables,
+  'github-copilot': /^COPILOT_GITHUB_TOKEN$/,
+  huggingface: /^HF_TOKEN$/,
+  moonshotai: /^MOONSHOT_/,
+  togetherai: /^TOGETHER_/,
+  vercel: /^AI_GATEWAY_/,
+  zai: /^(ZAI|ZHIPU)_/,
+};
+
+export function providerVariables(provider: string): RegExp {
+  const [first = ''] = provider.split(/\W/);
+  return irregular[provider.split('-', 2).join('-')] ?? irregular[first] ?? new RegExp(`^${first.toUpperCase()}_`);
+}
+
+export function hasProviderKey(provider: string): boolean {
+  const isKey = (name: string): boolean => /(KEY|TOKEN|CREDENTIALS|PROFILE|BEDROCK|PROJECT)$/.test(name);
+  const own = providerVariables(provider);
+  return Object.entries(process.env).some(([name, value]) => value && own.test(name) && isKey(name));
+}
+
+/** The provider is never guessed: a CLI's default could send the code to someone else. */
+export function routeOf({ backend, provider, model }: Target): { provider: string; model: string } {
+  if (provider) return { provider, model };
+  const slash = model.indexOf('/');
+  if (slash > 0) return { provider: model.slice(0, slash), model: model.slice(slash + 1) };
+  throw new UsageError(`The ${backend} lane for ${model} names no provider. Add one, such as "provider": "deepseek".`);
+}
+
+/** Who receives the code: the host of an address that the user has set, or else the provider. */
+export function recipientName(provider: string, address?: string): string {
+  return address && URL.canParse(address) ? new URL(address).host : (titles[provider] ?? provider);
+}
+
+/** For a CLI that serves many providers. `addressOf` looks in the user's settings. */
+export function routedRecipient(target: Target, addressOf: (provider: string) => string | undefined): string {
+  if (!target.provider && target.model.indexOf('/') < 1) return 'no provider';
+  const { provider } = routeOf(target);
+  return recipientName(provider, addressOf(provider));
+}
