@@ -3,7 +3,7 @@ import { parse } from 'node:path';
 import { readAnswer } from '../answers/read.ts';
 import { sharePaths } from '../answers/shared-paths.ts';
 import { loadConfig } from '../config/load.ts';
-import { UnreadableAnswer } from '../core/errors.ts';
+import { UnreadableAnswer, UsageError } from '../core/errors.ts';
 import { mergeVotes } from '../core/merge.ts';
 import type { Report, ReportedLane } from '../core/report.ts';
 import { describeBlocking, judge, tally } from '../core/summary.ts';
@@ -64,13 +64,14 @@ async function readReview({ id, text }: Input): Promise<Review> {
 
 function nextStep({ verdict, findings }: ReturnType<typeof judge>, read: number, quorum: number): string {
   if (verdict === 'blocked') return `Fix ${describeBlocking(findings)}.`;
-  if (verdict === 'clear') return 'Nothing in these reviews blocks.';
+  if (verdict === 'clear') return 'Run cross-review to review the change itself.';
   if (read >= quorum) return 'Only one model could be read. Add a readable review by another.';
   return `The quorum is ${count(quorum, 'review')} and ${read} could be read. Add or mend ${quorum - read}.`;
 }
 
 /** Merges reviews that already exist, one lane a file. */
 export async function aggregateFiles(files: readonly string[], configFile: string | undefined): Promise<Report> {
+  if (files.length === 0) throw new UsageError('Name the reviews to merge: cross-review aggregate FILE...');
   const inputs = readInputs(files);
   const { settings, notes } = await loadConfig(await findRepository(), configFile);
   const reviews = await Promise.all(inputs.map(readReview));

@@ -70,3 +70,16 @@ test('a key that a reviewer quotes is masked', () => {
   expect(stdout).toContain('[masked key]');
   expect(stdout).not.toContain(key);
 });
+
+test('stdin, a name that looks like a number and a file after -- are lanes too', () => {
+  const box = sandbox();
+  box.write({ '1.50': review([]), '-b.json': review([]) });
+  const { stdout } = box.run(['aggregate', '--format', 'json', '-', '1.50', '--', '-b.json'], {
+    input: review([leak]),
+  });
+  expect(JSON.parse(stdout)).toMatchObject({ verdict: 'blocked', lanes: [{ id: 'stdin' }, { id: '1' }, { id: '-b' }] });
+});
+
+test.each([[[]], [['a.json', '--bogus']]])('%j is wrong usage', (args) => {
+  expect(aggregate({ 'a.json': review([]) }, { args }).code).toBe(2);
+});
