@@ -79,7 +79,7 @@ export async function play(jobs, script = () => {}, { confirm = async () => fals
       return confirm(signal);
     },
   };
-  let ended;
+  let ended: number | undefined;
   const running = runJobs(jobs, { standIns: [], concurrency: {}, workspace: null, progress, ...options });
   const end = () => (ended = now());
   running.then(end, end);
