@@ -27,9 +27,21 @@ function parseFormat(text: string): FormatName {
   return name;
 }
 
+function writing<Result>(path: string, step: () => Result): Result {
+  try {
+    return step();
+  } catch (error) {
+    throw new UsageError(`Cannot write ${path}: ${messageOf(error)}. Give --output another place.`);
+  }
+}
+
 function fileTarget({ format, output }: OutputOptions): { path: string; format: FormatName } | undefined {
   if (output === undefined || output === '-') return undefined;
-  if (output === '' || output.endsWith('/') || statSync(output, { throwIfNoEntry: false })?.isDirectory()) {
+  if (
+    output === '' ||
+    output.endsWith('/') ||
+    writing(output, () => statSync(output, { throwIfNoEntry: false })?.isDirectory())
+  ) {
     throw new UsageError(`--output "${output}" is not a file name. Give one such as report.html.`);
   }
   const name = format === undefined ? formatOfFile(output) : parseFormat(format);
@@ -76,12 +88,10 @@ export function printText(text: string): Promise<void> {
 
 /** Written in place, since the name may be a link, a pipe or a device. */
 function save(path: string, text: string): void {
-  try {
+  writing(path, () => {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text);
-  } catch (error) {
-    throw new UsageError(`Cannot write ${path}: ${messageOf(error)}. Give --output another place.`);
-  }
+  });
 }
 
 /** Returns the verdict's exit code. */

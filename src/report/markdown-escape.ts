@@ -5,7 +5,7 @@ import { inert, inertLine, visible } from './inert.ts';
 const token = /(?<!`)`[^`]+`(?!`)|[\w@#](?:[\w@#:/.?=&%+~-]*[\w@#/])?|[\\`*[\]<>|~&$]/g;
 const markup = /[\\*[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])/g;
 // GitHub links these after it has undone backslashes and entities. Only a code span stops it.
-const linked = /.@|@.|:\/\/|www(\.|$)|#\d|gh-\d/i;
+const linked = /@|:\/\/|www(\.|$)|#\d|gh-\d/i;
 // Other names after a fence draw a diagram or offer a commit.
 const language = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|h|cc|cpp|cs|php|sh|sql|css|html|json|ya?ml|toml)$/;
 

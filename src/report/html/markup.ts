@@ -9,8 +9,11 @@ type Content = Markup | string | number | false | null | undefined | readonly Co
 
 // Brackets and line feeds too, so that a page printed to a CI log holds no command.
 const special = /[&<>"'[\n]/g;
+// Printable ASCII without those, which is most text.
+const plain = /^[ !#-%(-;=?-Z\\-~]*$/;
 
 export function escapeHtml(text: string): string {
+  if (plain.test(text)) return text;
   return visible(text).replace(special, (character) => `&#${character.charCodeAt(0)};`);
 }
 
@@ -18,7 +21,7 @@ function sourceOf(content: Content): string {
   if (typeof content === 'string') return escapeHtml(content);
   if (typeof content === 'number') return String(content);
   if (!content) return '';
-  return 'source' in content ? content.source : content.map(sourceOf).join('');
+  return 'source' in content ? content.source : content.reduce<string>((source, each) => source + sourceOf(each), '');
 }
 
 export function html(parts: TemplateStringsArray, ...contents: Content[]): Markup {

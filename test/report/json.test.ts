@@ -1,0 +1,36 @@
+import { readFileSync } from 'node:fs';
+import { Ajv } from 'ajv';
+import { expect, test } from 'vitest';
+import { renderReport } from '../../src/report/index.ts';
+import { fullReport, report } from '../support/report.ts';
+import { hostileReport } from './hostile.ts';
+
+const render = (format, input) => renderReport(format, input, { width: 80, color: false });
+const schemaText = readFileSync('schemas/report.schema.json', 'utf8');
+
+function errorsOf(value, reviver) {
+  const validate = new Ajv({ allowUnionTypes: true }).compile(JSON.parse(schemaText, reviver));
+  return validate(value) ? [] : validate.errors;
+}
+
+/** Closes every object, so that a field which the schema does not describe is an error. */
+const closed = (_, node) => (node?.properties ? { ...node, additionalProperties: false } : node);
+
+test('the schema describes every field of the output', async () => {
+  for (const input of [report(), fullReport(), hostileReport('\x1b##[\u202e')]) {
+    const output = JSON.parse(await render('json', input));
+    expect(output).toEqual(input);
+    expect(errorsOf(output, closed)).toEqual([]);
+  }
+});
+
+test('the schema admits added fields, but no unknown verdict', () => {
+  expect(errorsOf({ ...fullReport(), added: 1 })).toEqual([]);
+  expect(errorsOf({ ...fullReport(), verdict: 'fine' })).not.toEqual([]);
+});
+
+test('ndjson is one line with a type', async () => {
+  const [line, ...rest] = (await render('ndjson', fullReport())).split('\n');
+  expect(JSON.parse(line)).toEqual({ type: 'report', ...fullReport() });
+  expect(rest).toEqual(['']);
+});
