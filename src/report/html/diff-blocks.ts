@@ -3,7 +3,12 @@ import { type ChangedFile, type NumberedLine, numberedLines } from '../../core/d
 import type { ReportedFinding } from '../../core/report.ts';
 import { shorten } from '../../core/text.ts';
 
-const limits = { blockLines: 100, lineLength: 400, shownLines: 10_000, coloredCharacters: 60_000 };
+const limits = { blockLines: 100, lineLength: 400, shownLines: 10_000 };
+
+/** In characters. Colouring is the slowest step, so it gets the time that the findings leave. */
+function colorBudget(findings: number): number {
+  return Math.max(20_000, 120_000 - 100 * findings);
+}
 
 export interface Row extends NumberedLine {
   /** The number that a finding would cite, or null for a line that was taken out of a file that remains. */
@@ -63,7 +68,7 @@ export function layOutDiff(files: ChangedFile[], findings: ReportedFinding[]): F
     if (lines > limits.shownLines) break;
     characters += block.rows.reduce((sum, row) => sum + row.text.length, 0);
     block.shown = true;
-    block.colored = characters <= limits.coloredCharacters;
+    block.colored = characters <= colorBudget(findings.length);
   }
   return layout;
 }

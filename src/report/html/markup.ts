@@ -21,7 +21,7 @@ function sourceOf(content: Content): string {
   if (typeof content === 'string') return escapeHtml(content);
   if (typeof content === 'number') return String(content);
   if (!content) return '';
-  return 'source' in content ? content.source : content.reduce<string>((source, each) => source + sourceOf(each), '');
+  return 'source' in content ? content.source : content.map(sourceOf).join('');
 }
 
 export function html(parts: TemplateStringsArray, ...contents: Content[]): Markup {
