@@ -30,11 +30,17 @@ function toolRow({ name, version, problem }: ToolCheck): Row {
   return { mark: problem ? '✗' : '✓', cells: [name, version ?? ''], problem };
 }
 
+/** No backend is required, so one that is absent takes one line and is not marked as a fault. */
 function backendRow({ name, version, installed, loggedIn, providers, problem }: BackendCheck): Row {
-  const ready = installed && loggedIn;
-  const login = providers.length > 0 ? `logged in to ${providers.join(', ')}` : 'logged in';
-  // No backend is required, so one that is absent is not marked as a fault.
-  return { mark: ready ? '✓' : '-', cells: [name, version ?? '', ready ? login : ''], problem };
+  const cells = [name, version ?? ''];
+  if (installed && loggedIn) {
+    return {
+      mark: '✓',
+      cells: [...cells, providers.length > 0 ? `logged in to ${providers.join(', ')}` : 'logged in'],
+    };
+  }
+  const brief = problem && `${problem.text.replace(`${name} is `, '')} → ${problem.remedy}`;
+  return brief && brief.length <= 65 ? { mark: '-', cells: [...cells, brief] } : { mark: '-', cells, problem };
 }
 
 function laneRow({ id, backend, model, fallback, answers, problem, seconds }: LaneCheck): Row {

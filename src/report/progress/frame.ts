@@ -19,11 +19,13 @@ interface Column {
   /** Columns are given room in this order. */
   rank: number;
   right?: true;
+  /** Cut to as little as this before it is dropped. */
+  shortest?: number;
 }
 
 const columns: Column[] = [
   { rank: 0, text: (row) => cut(inertLine(row.lane), 16) },
-  { rank: 3, text: (row) => cut(inertLine(row.model), 28) },
+  { rank: 3, shortest: 10, text: (row) => cut(inertLine(row.model), 28) },
   {
     rank: 4,
     text: ({ state, task }) =>
@@ -48,7 +50,8 @@ function fittingColumns(rows: Row[], room: number): string[][] {
   const shown = new Map<Column, string[]>();
   let left = room;
   for (const column of columns.toSorted((a, b) => a.rank - b.rank)) {
-    const texts = rows.map(column.text);
+    const limit = column.shortest ? Math.max(left, column.shortest) : Number.POSITIVE_INFINITY;
+    const texts = rows.map((row) => cut(column.text(row), limit));
     const width = Math.max(...texts.map((text) => widthOf(text)));
     if (width === 0 || width > left) continue;
     left -= width + 2;

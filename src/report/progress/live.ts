@@ -1,5 +1,5 @@
 import type { Progress } from '../../core/events.ts';
-import { ask, someoneIsThere } from './ask.ts';
+import { ask, someoneIsThere, wrapForTerminal } from './ask.ts';
 import { Board } from './board.ts';
 import type { Screen } from './screen.ts';
 import { sentencesOf } from './sentences.ts';
@@ -20,7 +20,12 @@ export function liveProgress(): Progress & { close(): void } {
   const print = (lines: string[]): void => {
     if (held) return void held.push(...lines);
     screen?.clear();
-    process.stderr.write(lines.map((line) => `${line}\n`).join(''));
+    process.stderr.write(
+      lines
+        .flatMap(wrapForTerminal)
+        .map((line) => `${line}\n`)
+        .join(''),
+    );
     draw();
   };
   // The first frame loads the libraries, by which time the lanes have started. A quick round never pays for them.
