@@ -1,5 +1,5 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
 import { diffTrees } from '../change/tree-diff.ts';
 import type { Repository } from '../system/repository.ts';
 import { touchesAssertions } from './assertions.ts';
@@ -75,6 +75,12 @@ export interface Guards {
   ofPatch(patch: Patch): Promise<string[]>;
 }
 
+/** The target need not exist: a patch may be about to create it. */
+function targetOf(link: string): string {
+  const isLink = lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? resolve(dirname(link), readlinkSync(link)) : link;
+}
+
 /** Files that are guarded for what points at them, whatever their names. */
 async function placesOf(repository: Repository, tree: string, policy: Policy): Promise<Map<string, Kind>> {
   const { git, root, config } = repository;
@@ -82,7 +88,7 @@ async function placesOf(repository: Repository, tree: string, policy: Policy): P
   const places: [string, Kind | undefined][] = [
     [resolve(root, config.get('core.hookspath') || '.git/hooks'), hooks],
     ...policy.ownFiles.map((file): [string, Kind] => [file, ownConfig]),
-    ...links.map(([path]): [string, Kind | undefined] => [join(root, path), kindByName(path)]),
+    ...links.map(([path]): [string, Kind | undefined] => [targetOf(join(root, path)), kindByName(path)]),
   ];
   return new Map(
     places.flatMap(([place, kind]) =>

@@ -28,7 +28,7 @@ export interface Edit {
   mode?: string;
 }
 
-export function pathOf({ from, to }: FilePatch): string {
+export function pathOf({ from, to }: Pick<FilePatch, 'from' | 'to'>): string {
   return to ?? from ?? '';
 }
 

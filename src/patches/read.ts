@@ -29,7 +29,7 @@ class Reader {
     const isHeader = !this.#hunk || third.startsWith('@@') || /^--- (a\/|\/dev\/null)/.test(line);
     if (line.startsWith('--- ') && next.startsWith('+++ ') && isHeader) {
       const paths = pathsIn(line.slice(4), next.slice(4));
-      if (this.#opened) Object.assign(this.#opened, paths);
+      if (this.#opened && pathOf(this.#opened) === pathOf(paths)) Object.assign(this.#opened, paths);
       else this.files.push({ ...paths, hunks: [] });
       this.#startHunk();
       return 2;
