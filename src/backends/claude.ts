@@ -7,8 +7,9 @@ import { type Agent, flag, type Launch, probe, sum } from './agent.ts';
 import type { Call, Reply } from './backend.ts';
 import { agentEnvironment, awsVariables, azureVariables, googleCloudVariables } from './environment.ts';
 import { answered, classify, classifyExit, cutOff, failed, failure } from './failure.ts';
-import { jsonLines, jsonObject, readSettings } from './json.ts';
+import { jsonLines, jsonObject } from './json.ts';
 import { recipientName } from './providers.ts';
+import { readSettings } from './their-files.ts';
 
 interface Settings {
   env: Environment;

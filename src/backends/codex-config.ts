@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
@@ -6,6 +7,7 @@ import type { Target } from '../core/lane.ts';
 import { readIfPresent } from '../system/files.ts';
 import type { Environment } from '../system/process.ts';
 import { agentEnvironment, awsVariables } from './environment.ts';
+import { entriesOf } from './their-files.ts';
 
 type Table = Record<string, unknown>;
 
@@ -37,7 +39,7 @@ export interface Connection {
 const carried =
   /^(model_provider|(openai|chatgpt)_base_url|cli_auth_credentials_store|forced_(login_method|chatgpt_workspace_id)|model_(context_window|catalog_json)|analytics)$/;
 
-export function codexHome(): string {
+function codexHome(): string {
   return process.env.CODEX_HOME || join(homedir(), '.codex');
 }
 
@@ -94,6 +96,17 @@ export function connection(target: Target): Connection {
     overrides.model_providers = { [id]: { ...withSecretsIn(env, provider), ...retries } };
   }
   return { overrides, env, provider };
+}
+
+function skillsBelow(dir: string, depth: number): string[] {
+  const file = join(dir, 'SKILL.md');
+  const deeper = depth > 0 ? entriesOf(dir).filter((path) => !/\/(\.[^/]*|node_modules)$/.test(path)) : [];
+  return [...(existsSync(file) ? [file] : []), ...deeper.flatMap((path) => skillsBelow(path, depth - 1))];
+}
+
+/** Codex has no switch for all skills, so each is named. */
+export function userSkills(): string[] {
+  return [join(codexHome(), 'skills'), join(homedir(), '.agents/skills')].flatMap((root) => skillsBelow(root, 4));
 }
 
 function inlineToml(value: unknown): string {

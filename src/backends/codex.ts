@@ -4,7 +4,7 @@ import type { Target } from '../core/lane.ts';
 import type { ProgramResult } from '../system/process.ts';
 import { type Agent, flag, type Launch, probe } from './agent.ts';
 import type { Call, Reply } from './backend.ts';
-import { connection, overrideArgs, userAddress } from './codex-config.ts';
+import { connection, overrideArgs, userAddress, userSkills } from './codex-config.ts';
 import { answered, classify, classifyExit, failed } from './failure.ts';
 import { jsonLines } from './json.ts';
 import { recipientName } from './providers.ts';
@@ -32,6 +32,7 @@ const hardening = {
   // A login shell would load the keys in the user's profile.
   allow_login_shell: false,
   'shell_environment_policy.inherit': 'core',
+  sandbox_workspace_write: { exclude_slash_tmp: true, exclude_tmpdir_env_var: true },
   'agents.enabled': false,
   'skills.include_instructions': false,
   'skills.bundled.enabled': false,
@@ -52,6 +53,8 @@ async function launch(
     ...overrideArgs({
       ...overrides,
       ...hardening,
+      // A `$name` in the code would pull in the skill of that name.
+      'skills.config': userSkills().map((path) => ({ path, enabled: false })),
       model_reasoning_effort: target.effort,
       'features.shell_tool': Boolean(workspace),
     }),

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
@@ -8,7 +8,7 @@ import { readIfPresent, writeAtomically } from '../system/files.ts';
 import type { Environment } from '../system/process.ts';
 import type { Call } from './backend.ts';
 import { agentEnvironment, googleCloudVariables } from './environment.ts';
-import { readSettings } from './json.ts';
+import { entriesOf, readSettings } from './their-files.ts';
 
 interface Settings {
   security: { auth?: { selectedType?: string } };
@@ -51,8 +51,7 @@ export function hasLogin(target: Target): boolean {
 
 /** `--resume` looks only among the sessions of the folder that it starts in. */
 export function sessionFile(id: string): string {
-  const list = (dir: string): string[] => (existsSync(dir) ? readdirSync(dir).map((name) => join(dir, name)) : []);
-  const files = list(userPath('tmp')).flatMap((project) => list(join(project, 'chats')));
+  const files = entriesOf(userPath('tmp')).flatMap((project) => entriesOf(join(project, 'chats')));
   const found = files.findLast((path) => path.includes(`-${id.slice(0, 8)}.json`));
   if (!found) throw new UsageError(`Gemini has no session ${id}. See gemini --list-sessions.`);
   return found;
@@ -61,9 +60,12 @@ export function sessionFile(id: string): string {
 function settingsFor({ target, maxTurns }: Call): object {
   const user = userSettings();
   const thinkingConfig = { thinkingLevel: /^(minimal|low)$/i.test(target.effort ?? '') ? 'LOW' : 'HIGH' };
-  const effort = { match: { model: target.model }, modelConfig: { generateContentConfig: { thinkingConfig } } };
+  // Every Gemini 3 model's settings extend this one, whichever alias names the model.
+  const effort = { match: { model: 'chat-base-3' }, modelConfig: { generateContentConfig: { thinkingConfig } } };
   return {
     ...user,
+    // Lets it start in a folder that it does not trust.
+    security: { ...user.security, folderTrust: { enabled: false } },
     modelConfigs: {
       ...user.modelConfigs,
       customOverrides: [...(user.modelConfigs?.customOverrides ?? []), ...(target.effort ? [effort] : [])],

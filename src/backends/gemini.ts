@@ -5,9 +5,10 @@ import { type Agent, flag, type Launch, sum } from './agent.ts';
 import type { Call, Reply } from './backend.ts';
 import { answered, brokenOff, classify, classifyExit, failed, failure } from './failure.ts';
 import { commandName, environment, hasLogin, makeHome, sessionFile } from './gemini-home.ts';
-import { jsonObject, readSettings } from './json.ts';
+import { jsonObject } from './json.ts';
 import { recipientName } from './providers.ts';
 import { mayWrite } from './run.ts';
+import { readSettings } from './their-files.ts';
 
 interface Output {
   response?: string;
@@ -32,8 +33,7 @@ async function launch(call: Call, scratch: string): Promise<Launch> {
   makeHome(home, call);
   writeFileSync(policyFile, policy(call));
   const args = [
-    // This kind of trust comes too late for a folder's own settings and hooks to load.
-    ...['-o', 'json', '-m', call.target.model, '--skip-trust', '--policy', policyFile],
+    ...['-o', 'json', '-m', call.target.model, '--policy', policyFile],
     ...[
       '--approval-mode',
       call.sandbox === 'full' ? 'yolo' : 'default',
@@ -45,8 +45,15 @@ async function launch(call: Call, scratch: string): Promise<Launch> {
     ...flag('--include-directories', mayWrite(call) ? null : call.workspace),
     ...flag('--session-file', call.resume && sessionFile(call.resume)),
   ];
-  // Its error reports hold the prompt and go to the temporary folder.
-  const env = { ...environment(call.target), GEMINI_CLI_HOME: home, TMPDIR: home, GEMINI_CLI_NO_RELAUNCH: 'true' };
+  const env = {
+    ...environment(call.target),
+    GEMINI_CLI_HOME: home,
+    // Its error reports hold the prompt and go to the temporary folder.
+    TMPDIR: home,
+    GEMINI_CLI_NO_RELAUNCH: 'true',
+    // With trust it would obey the checkout's GEMINI.md files.
+    GEMINI_CLI_TRUST_WORKSPACE: String(call.sandbox === 'full'),
+  };
   return { args, env, prefix: `/${commandName} ` };
 }
 

@@ -1,6 +1,3 @@
-import stripJsonComments from 'strip-json-comments';
-import { readIfPresent } from '../system/files.ts';
-
 /** Undefined for anything but a JSON object: programs print warnings between their JSON. */
 export function jsonObject<T>(text: string): T | undefined {
   try {
@@ -12,9 +9,4 @@ export function jsonObject<T>(text: string): T | undefined {
 
 export function jsonLines<T>(text: string): T[] {
   return text.split('\n').flatMap((line) => jsonObject<T>(line) ?? []);
-}
-
-/** Another program's settings, which may hold comments. A missing or broken file sets nothing. */
-export function readSettings<T>(path: string): Partial<T> {
-  return jsonObject<T>(stripJsonComments(readIfPresent(path) ?? '', { trailingCommas: true })) ?? {};
 }

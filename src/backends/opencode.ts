@@ -6,8 +6,9 @@ import { type Agent, flag, type Launch, sum } from './agent.ts';
 import type { Call, Reply } from './backend.ts';
 import { agentEnvironment } from './environment.ts';
 import { answered, brokenOff, classify, classifyExit, cutOff, failed, failure } from './failure.ts';
-import { jsonLines, jsonObject, readSettings } from './json.ts';
+import { jsonLines, jsonObject } from './json.ts';
 import { hasProviderKey, providerVariables, routedRecipient, routeOf } from './providers.ts';
+import { readSettings } from './their-files.ts';
 
 interface Config {
   provider?: Record<string, { npm?: string; options?: { baseURL?: string; apiKey?: string } }>;
@@ -46,7 +47,7 @@ function providerSettings(provider: string): NonNullable<Config['provider']>[str
   return userConfigs().flatMap((config) => config.provider?.[provider] ?? []);
 }
 
-function configFor({ workspace, sandbox, maxTurns }: Call, provider: string): object {
+function configFor({ workspace, sandbox }: Call, provider: string): object {
   const reading = { read: 'allow', grep: 'allow', glob: 'allow', external_directory: { [`${workspace}/**`]: 'allow' } };
   const permission =
     sandbox === 'full' ? { '*': 'allow', question: 'deny' } : { '*': 'deny', ...(workspace && reading) };
@@ -58,7 +59,24 @@ function configFor({ workspace, sandbox, maxTurns }: Call, provider: string): ob
     mcp: Object.fromEntries(servers.map((name) => [name, { enabled: false }])),
     // Should it ever miss this agent, it falls back to one that writes.
     permission: { '*': 'deny' },
-    agent: { 'cross-review': { mode: 'primary', permission, steps: maxTurns } },
+    agent: { 'cross-review': { mode: 'primary', permission } },
+  };
+}
+
+/** A failed request, which only its log tells of while it is still retrying. */
+function loggedFailure(line: string): Failure | undefined {
+  const words = /^timestamp=.* message="stream error" .*? error\.error="?(?:AI_\w+: )?(.*?)"?$/.exec(line)?.[1];
+  return words === undefined ? undefined : classify(words);
+}
+
+/** It has no setting for retries: it spends a minute on an error, and asks again without end after a cut stream. */
+function givingUp(): (line: string) => boolean {
+  let inARow = 0;
+  return (line) => {
+    const reason = jsonObject<Event>(line)?.part?.reason;
+    if (reason) inARow = 0;
+    // Its own report of a final error is fuller than the log's line, so the first failure is left to it.
+    return reason === 'unknown' || (loggedFailure(line) !== undefined && ++inARow > 1);
   };
 }
 
@@ -77,6 +95,7 @@ async function launch(call: Call, scratch: string): Promise<Launch> {
       '--agent',
       'cross-review',
     ],
+    ...['--print-logs', '--log-level', 'ERROR'],
     ...flag('--variant', call.target.effort),
   ];
   const own = /^OPENCODE_(CONFIG(_DIR)?$|AUTH_CONTENT|MODELS_|DISABLE_)/;
@@ -86,13 +105,14 @@ async function launch(call: Call, scratch: string): Promise<Launch> {
     // Its database would keep the prompt, and two runs at once can find it locked.
     OPENCODE_DB: ':memory:',
     OPENCODE_DISABLE_PROJECT_CONFIG: '1',
+    // A summary of the change is not the change.
+    OPENCODE_DISABLE_AUTOCOMPACT: '1',
     OPENCODE_DISABLE_CLAUDE_CODE: '1',
     OPENCODE_DISABLE_EXTERNAL_SKILLS: '1',
     OPENCODE_EXPERIMENTAL_OUTPUT_TOKEN_MAX: '128000',
     TMPDIR: scratch,
   };
-  // After a cut stream it asks again without end.
-  return { args, env, stopOn: (line) => jsonObject<Event>(line)?.part?.reason === 'unknown' };
+  return { args, env, stopOn: givingUp() };
 }
 
 function failureOf({ name, data }: ApiError, model: string): Failure {
@@ -116,6 +136,8 @@ function read(run: ProgramResult, { target }: Call): Reply {
   const error = events.find(({ type }) => type === 'error')?.error;
   if (error) return failed(failureOf(error, model), usage);
   const last = steps.at(-1);
+  const logged = run.exitCode === 0 ? undefined : run.stderr.split('\n').map(loggedFailure).findLast(Boolean);
+  if (logged) return failed(logged, usage);
   if (!last) return failed(classifyExit({ ...run, stdout: '' }));
   if (last.reason !== 'stop') return failed(last.reason === 'length' ? cutOff : brokenOff, usage);
   const texts = events.filter(({ type, part }) => type === 'text' && part?.messageID === last.messageID);
@@ -141,9 +163,10 @@ export const opencode: Agent = {
       (provider) => providerSettings(provider).findLast(({ options }) => options?.baseURL)?.options?.baseURL,
     ),
   missingLogin,
-  unsupported({ sandbox, resume }) {
+  unsupported({ sandbox, maxTurns, resume }) {
     if (sandbox === 'workspace')
       return "OpenCode runs a folder's own plugins, which nothing keeps inside the workspace";
+    if (maxTurns) return "OpenCode's turn limit is only advice to the model";
     return resume ? 'OpenCode keeps no session between calls here' : undefined;
   },
   launch,

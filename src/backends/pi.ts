@@ -6,8 +6,9 @@ import { type Agent, flag, type Launch, sum } from './agent.ts';
 import type { Call, Reply } from './backend.ts';
 import { agentEnvironment } from './environment.ts';
 import { answered, brokenOff, classify, classifyExit, cutOff, failed } from './failure.ts';
-import { jsonLines, readSettings } from './json.ts';
+import { jsonLines } from './json.ts';
 import { hasProviderKey, providerVariables, routedRecipient, routeOf } from './providers.ts';
+import { readSettings } from './their-files.ts';
 
 interface Message {
   role: string;

@@ -64,6 +64,8 @@ const setups = {
  */
 export async function useAgents(box, names, script = {}) {
   const mock = await startMock(script);
+  // Whatever else a CLI would call ends at the mock too.
+  Object.assign(box.env, { HTTPS_PROXY: mock.url, NO_PROXY: '127.0.0.1,localhost' });
   for (const name of names) {
     const { backend } = targets[name];
     const { env, files = {} } = setups[backend](mock.url);

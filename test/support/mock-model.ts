@@ -50,7 +50,7 @@ function replyTo({ protocol, model, body, text: sent }, { scenario, answer, tool
  * { protocol, model, url, headers, body, text }, where `text` is every string in the body.
  */
 export async function startMock(script = {}) {
-  const mock = { url: '', requests: [], script };
+  const mock = { url: '', requests: [], unrouted: [], script };
   const server = createServer(async (req, res) => {
     const json = (status, body, headers) =>
       res.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
@@ -60,7 +60,10 @@ export async function startMock(script = {}) {
     if (req.headers.upgrade) return json(426, {});
     if (/count_?tokens$/i.test(path)) return json(200, { input_tokens: 100, totalTokens: 100 });
     const protocol = body && routes.find(([pattern]) => pattern.test(path))?.[1];
-    if (!protocol) return json(404, { error: { message: 'mock: no such route' } });
+    if (!protocol) {
+      mock.unrouted.push({ url: req.url, headers: req.headers });
+      return json(404, { error: { message: 'mock: no such route' } });
+    }
 
     const model = body.model ?? path.match(/models\/([^:]+)/)?.[1];
     const request = { protocol, model, url: req.url, headers: req.headers, body, text: stringsIn(body).join('\n') };
@@ -78,6 +81,11 @@ export async function startMock(script = {}) {
     res.writeHead(200, { 'content-type': 'text/event-stream' }).write(reply.head.map(frame).join(''));
     if (scenario === 'cut') setTimeout(() => res.destroy(), 100);
     else res.end(broken ? '' : reply.tail.map(frame).join(''));
+  });
+  // As a proxy it notes the host that was asked for, and connects to none.
+  server.on('connect', (req, socket) => {
+    mock.unrouted.push({ url: req.url, headers: req.headers });
+    socket.on('error', () => {}).end('HTTP/1.1 502 Bad Gateway\r\n\r\n');
   });
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   onTestFinished(() => {
