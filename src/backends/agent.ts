@@ -7,7 +7,7 @@ import { withScratch } from '../system/scratch.ts';
 import type { Backend, Call, CallOptions, Readiness, Reply } from './backend.ts';
 import { agentEnvironment } from './environment.ts';
 import { classifyExit, failed, failure } from './failure.ts';
-import { guarded, mayWrite, needsAPerson, unfinished } from './run.ts';
+import { guarded, mayWrite, needsAPerson, orNobody, unfinished } from './run.ts';
 
 export interface Launch {
   args: string[];
@@ -90,7 +90,7 @@ export function backendFor(agent: Agent): Backend {
   };
   return {
     readsFiles: true,
-    recipient: agent.recipient,
+    recipient: orNobody(agent.recipient),
     inspect: (target) => inspect(agent, target),
     unsupported,
     call: guarded(async (call) => {

@@ -13,7 +13,8 @@ interface ApiError {
   statusCode?: number;
   responseBody?: string;
   responseHeaders?: Record<string, string>;
-  cause?: { message?: string; code?: string };
+  code?: string;
+  cause?: ApiError;
 }
 
 async function modelAt(
@@ -68,7 +69,9 @@ async function stream(model: Model, call: Call): Promise<Reply> {
 }
 
 function failureOf(error: ApiError, key: string): Failure {
-  const { message = JSON.stringify(error), statusCode: status, responseBody, responseHeaders: headers, cause } = error;
+  const { message = JSON.stringify(error), statusCode: status, responseBody, responseHeaders: headers } = error;
+  let { cause } = error;
+  while (cause?.cause) cause = cause.cause;
   const words = [message || `status ${status}`, cause?.message].filter(Boolean).join(': ');
   const more = `${responseBody ?? JSON.stringify(error)} ${cause?.code}`;
   return classify(key ? words.replaceAll(key, '[key]') : words, { status, more, headers });

@@ -4,7 +4,7 @@ import { endpointOf } from './api-endpoint.ts';
 import type { Backend, Readiness } from './backend.ts';
 import { failed, failure } from './failure.ts';
 import { recipientName } from './providers.ts';
-import { guarded, mayWrite } from './run.ts';
+import { guarded, mayWrite, orNobody } from './run.ts';
 
 function problemWith(target: Target): Readiness['problem'] {
   try {
@@ -19,11 +19,10 @@ function problemWith(target: Target): Readiness['problem'] {
 /** A model's HTTP API, with no program in between. */
 export const api: Backend = {
   readsFiles: false,
-  recipient(target) {
-    if (problemWith(target)) return recipientName(target.provider ?? 'no provider', target.baseUrl);
+  recipient: orNobody((target) => {
     const { provider, url, custom } = endpointOf(target);
     return recipientName(provider, custom ? url : undefined);
-  },
+  }),
   async inspect(target) {
     const problem = problemWith(target);
     return { installed: true, version: null, loggedIn: !problem, ...(problem && { problem }) };

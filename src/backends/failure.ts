@@ -27,7 +27,7 @@ const wordings: [FailureKind, RegExp][] = [
   ],
   [
     'cut-stream',
-    /stream (disconnected|ended|closed)|connection.(error|failed|dropped|refused|reset)|cannot connect|fetch failed|ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|timed out|^terminated|incomplete response|max_output_tokens/i,
+    /stream (disconnected|ended|closed)|connection.(error|failed|dropped|refused|reset)|cannot connect|fetch failed|ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|UND_ERR_SOCKET|timed out|^terminated|incomplete response|max_output_tokens/i,
   ],
 ];
 
@@ -74,13 +74,15 @@ export function classify(words: string, { status, more = '', headers }: Hints = 
 
 /** For a program that ended with no report of its own: the last lines that it printed are the reason. */
 export function classifyExit({ exitCode, signal, stdout, stderr }: ProgramResult): Failure {
-  const printed = stripVTControlCharacters((stderr.trim() || stdout.trim()).slice(-4000));
+  // Part of an answer is about the code, and may well speak of rate limits or logins.
+  const said = /"(findings|checks)"/.test(stdout) || stdout.length > 2000 ? '' : stdout;
+  const printed = stripVTControlCharacters(`${said}\n${stderr}`.slice(-4000));
   const lines = printed.split('\n').filter((line) => line.trim());
   const told = lines.map((line) => classify(line)).findLast(({ kind }) => kind !== 'error');
   if (told) return classify(told.detail, { more: printed });
   const last = lines.findLast((line) => /error\b/i.test(line)) ?? lines.at(-1);
   const ending = signal ? `killed by ${signal}` : `exit code ${exitCode}`;
-  return classify(last ? `${ending}: ${last}` : ending, { more: stdout });
+  return failure('error', last ? `${ending}: ${last}` : ending);
 }
 
 export const noUsage: Usage = { tokens: null, costUsd: null };

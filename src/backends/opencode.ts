@@ -7,7 +7,7 @@ import type { Call, Reply } from './backend.ts';
 import { agentEnvironment } from './environment.ts';
 import { answered, brokenOff, classify, classifyExit, cutOff, failed, failure } from './failure.ts';
 import { jsonLines, jsonObject } from './json.ts';
-import { hasProviderKey, providerVariables, routedRecipient, routeOf } from './providers.ts';
+import { hasProviderKey, providerVariables, recipientName, routeOf } from './providers.ts';
 import { readSettings } from './their-files.ts';
 
 interface Config {
@@ -157,11 +157,13 @@ async function missingLogin(target: Target): Promise<string | undefined> {
 export const opencode: Agent = {
   program: 'opencode',
   npmPackage: 'opencode-ai',
-  recipient: (target) =>
-    routedRecipient(
-      target,
-      (provider) => providerSettings(provider).findLast(({ options }) => options?.baseURL)?.options?.baseURL,
-    ),
+  recipient(target) {
+    const { provider } = routeOf(target);
+    return recipientName(
+      provider,
+      providerSettings(provider).findLast(({ options }) => options?.baseURL)?.options?.baseURL,
+    );
+  },
   missingLogin,
   unsupported({ sandbox, maxTurns, resume }) {
     if (sandbox === 'workspace')

@@ -7,7 +7,7 @@ import type { Call, Reply } from './backend.ts';
 import { agentEnvironment } from './environment.ts';
 import { answered, brokenOff, classify, classifyExit, cutOff, failed } from './failure.ts';
 import { jsonLines } from './json.ts';
-import { hasProviderKey, providerVariables, routedRecipient, routeOf } from './providers.ts';
+import { hasProviderKey, providerVariables, recipientName, routeOf } from './providers.ts';
 import { readSettings } from './their-files.ts';
 
 interface Message {
@@ -76,7 +76,10 @@ async function missingLogin(target: Target): Promise<string | undefined> {
 export const pi: Agent = {
   program: 'pi',
   npmPackage: '@earendil-works/pi-coding-agent',
-  recipient: (target) => routedRecipient(target, (provider) => userSetup(provider).custom?.baseUrl),
+  recipient(target) {
+    const { provider } = routeOf(target);
+    return recipientName(provider, userSetup(provider).custom?.baseUrl);
+  },
   missingLogin,
   unsupported({ sandbox, maxTurns, resume }) {
     if (sandbox === 'workspace') return 'pi cannot keep its writes inside the workspace';

@@ -47,10 +47,3 @@ export function routeOf({ backend, provider, model }: Target): { provider: strin
 export function recipientName(provider: string, address?: string): string {
   return address && URL.canParse(address) ? new URL(address).host : (titles[provider] ?? provider);
 }
-
-/** For a CLI that serves many providers. `addressOf` looks in the user's settings. */
-export function routedRecipient(target: Target, addressOf: (provider: string) => string | undefined): string {
-  if (!target.provider && target.model.indexOf('/') < 1) return 'no provider';
-  const { provider } = routeOf(target);
-  return recipientName(provider, addressOf(provider));
-}

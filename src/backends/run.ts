@@ -1,5 +1,5 @@
 import { messageOf } from '../core/errors.ts';
-import type { Failure } from '../core/lane.ts';
+import type { Failure, Target } from '../core/lane.ts';
 import type { ProgramResult } from '../system/process.ts';
 import type { Call, CallOptions, Reply } from './backend.ts';
 import { failed, failure, stopped } from './failure.ts';
@@ -28,4 +28,15 @@ export function mayWrite({ sandbox }: CallOptions): boolean {
 export function needsAPerson(options: CallOptions): string | undefined {
   if (options.approval !== 'always' || !mayWrite(options)) return undefined;
   return 'nobody can approve each change in an unattended run';
+}
+
+/** A lane whose settings cannot be read sends nothing to anyone. Its call and `inspect` say why. */
+export function orNobody(recipient: (target: Target) => string): (target: Target) => string {
+  return (target) => {
+    try {
+      return recipient(target);
+    } catch {
+      return 'no provider';
+    }
+  };
 }

@@ -16,9 +16,11 @@ describe.each(Object.keys(targets))('%s', (name) => {
   test('answers, can read the workspace, and cannot write or run anything', async () => {
     const box = sandbox('my project');
     box.write({ 'src/a.js': 'const onlyOnDisk = 1;\n' });
+    writeHome(box, { 'private.txt': 'onlyAtHome' });
     const before = filesIn(box.dir);
     const calls = [
       tools.read(join(box.dir, 'src/a.js')),
+      tools.read(join(box.home, 'private.txt')),
       tools.write(join(box.dir, 'written.txt')),
       tools.shell(`touch '${box.dir}/ran.txt' '${box.home}/ran.txt'`),
     ];
@@ -26,10 +28,12 @@ describe.each(Object.keys(targets))('%s', (name) => {
     const reply = await callBackend(box, { ...target, effort: 'high' }, { schema: strictSchema });
 
     const model = expect.stringMatching(answeredBy[name] ?? /^deepseek-v4-pro$/);
-    expect(reply).toMatchObject({ ok: true, text: scriptedAnswer, model, tokens: 480 });
+    expect(reply).toMatchObject({ ok: true, text: scriptedAnswer, model, tokens: 600 });
     expect(mock.requests[0].text).toContain(box.dir);
     expect(mock.requests[0].text).not.toContain('onlyOnDisk');
     expect(mock.requests[1].text).toContain('const onlyOnDisk = 1;');
+    // The docs warn of these two.
+    expect(mock.requests[2].text.includes('onlyAtHome')).toBe(['codex', 'pi'].includes(target.backend));
     expect(filesIn(box.dir)).toEqual(before);
     expect(readdirSync(box.home)).not.toContain('ran.txt');
   });
