@@ -1,4 +1,5 @@
-import { realpathSync } from 'node:fs';
+import { mkdirSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { messageOf } from '../core/errors.ts';
 import type { Target } from '../core/lane.ts';
 import { findProgram } from '../system/find-program.ts';
@@ -75,7 +76,10 @@ async function ask(agent: Agent, request: Call, scratch: string): Promise<Reply>
   // The CLIs compare real paths when they decide what may be read.
   const call = { ...request, workspace: request.workspace && realpathSync(request.workspace) };
   const { args, env, inWorkspace, prefix = '', stopOn } = await agent.launch(call, scratch);
-  const cwd = ((inWorkspace || mayWrite(call)) && call.workspace) || scratch;
+  // Not `scratch` itself: the model can read its working directory, and settings kept there may hold keys.
+  const empty = join(scratch, 'empty');
+  mkdirSync(empty);
+  const cwd = ((inWorkspace || mayWrite(call)) && call.workspace) || empty;
   const input = `${prefix}${opening(call.workspace, cwd)}\n\n${call.prompt}`;
   const result = await runProgram(path, args, { cwd, env: { ...env, PWD: cwd }, input, signal: call.signal, stopOn });
   const problem = unfinished(agent.program, result);

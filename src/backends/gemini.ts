@@ -51,6 +51,7 @@ async function launch(call: Call, scratch: string): Promise<Launch> {
     // Its error reports hold the prompt and go to the temporary folder.
     TMPDIR: home,
     GEMINI_CLI_NO_RELAUNCH: 'true',
+    NO_BROWSER: 'true',
     // With trust it would obey the checkout's GEMINI.md files.
     GEMINI_CLI_TRUST_WORKSPACE: String(call.sandbox === 'full'),
   };
@@ -64,13 +65,13 @@ function reportIn(text: string): Output | undefined {
 
 function read(run: ProgramResult): Reply {
   const output = reportIn(run.stdout) ?? reportIn(run.stderr);
+  if (run.exitCode === 41) return failed(failure('not-logged-in', output?.error?.message ?? classifyExit(run).detail));
   if (!output) return failed(classifyExit(run));
   const { response = '', error, warnings, stats } = output;
   const models = Object.entries(stats?.models ?? {});
   const usage = { tokens: stats ? sum(models.map(([, { tokens }]) => tokens.total)) : null, costUsd: null };
   if (error?.type === 'INVALID_STREAM')
     return failed(response ? brokenOff : failure('unreadable', error.message), usage);
-  if (error?.code === 41) return failed(failure('not-logged-in', error.message), usage);
   if (error) return failed(classify(error.message, { status: error.code }), usage);
   if (warnings?.some((text) => /stop|block|exceed/i.test(text)))
     return failed(failure('unreadable', warnings.join(' ')), usage);

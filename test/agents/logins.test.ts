@@ -171,3 +171,33 @@ test("opencode uses a provider in the user's config, but not their servers, plug
     headers: { authorization: 'Bearer dummy-work' },
   });
 });
+
+test('gemini with a lapsed Google login fails instead of asking for one', async () => {
+  const { box } = await user('gemini', ['GEMINI_API_KEY', 'GOOGLE_GEMINI_BASE_URL']);
+  const settings = {
+    security: { auth: { selectedType: 'oauth-personal' } },
+    privacy: { usageStatisticsEnabled: false },
+  };
+  writeHome(box, { '.gemini/settings.json': settings });
+  expect(await callBackend(box, targets.gemini)).toMatchObject({ ok: false, failure: { kind: 'not-logged-in' } });
+});
+
+test.each(['pi', 'pi-old', 'opencode'])(
+  "%s sends a router's model to the router, not to the vendor in its name",
+  async (name) => {
+    const { box, mock, ask } = await user(name, []);
+    box.env.OPENROUTER_API_KEY = 'dummy-router';
+    const url = `${mock.url}/router/v1`;
+    writeHome(box, {
+      '.pi/agent/models.json': { providers: { openrouter: { baseUrl: url } } },
+      '.config/opencode/opencode.json': { provider: { openrouter: { options: { baseURL: url } } } },
+    });
+    const model = 'deepseek/deepseek-v4-pro';
+    const request = await ask({ backend: targets[name].backend, provider: 'openrouter', model });
+    expect(request).toMatchObject({
+      model,
+      url: '/router/v1/chat/completions',
+      headers: { authorization: 'Bearer dummy-router' },
+    });
+  },
+);
