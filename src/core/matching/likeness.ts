@@ -1,0 +1,85 @@
+import { distanceBetween, gapBetween, sameQuote } from './place.ts';
+import { meaningOf, type Profile } from './profile.ts';
+
+const faintest = 0.08;
+const sameTitle = 0.5;
+const nearLines = 10;
+const nameDiscount = 0.5;
+
+// What the cosine of two votes' wording is multiplied by.
+const samePlace = 1.55;
+const elsewhereWithNames = 0.75;
+const elsewhereWithName = 0.4;
+const elsewhere = 0.2;
+const listedTogether = 0.25;
+const listedApart = -3;
+
+/** A cause and its effect name the same code, or each other's. The same line twice is a pattern with two fixes. */
+function remoteFactor(a: Profile, b: Profile): number {
+  if (sameQuote(a.vote, b.vote)) return elsewhere;
+  let links = 0;
+  for (const name of a.names) if (b.names.has(name) || b.source.has(name)) links++;
+  for (const name of b.names) if (!a.names.has(name) && a.source.has(name)) links++;
+  if (links > 1) return elsewhereWithNames;
+  return links === 1 && a.heading !== b.heading ? elsewhereWithName : elsewhere;
+}
+
+/** Two defects in one piece of code share its names too, so there they count for less than other words. */
+function localFactor(a: Profile, b: Profile): number {
+  if (a.foreign !== b.foreign) return 1;
+  let shared = 0;
+  let named = 0;
+  a.terms.forEach((weight, term) => {
+    const product = weight * (b.terms.get(term) ?? 0);
+    shared += product;
+    if (product > 0 && (a.nameTerms.has(term) || b.nameTerms.has(term))) named += product;
+  });
+  return 1 - (nameDiscount * named) / shared;
+}
+
+function placeFactor(a: Profile, b: Profile, gap: number | null): number {
+  if (gap === null) return 1;
+  const nearness = 1 / (1 + (distanceBetween(a.vote, b.vote, gap) / nearLines) ** 2);
+  if (gap === 0) return (1 + (samePlace - 1) * nearness) * localFactor(a, b);
+  const remote = remoteFactor(a, b);
+  return nearness < 0.05 ? remote : remote + (samePlace * localFactor(a, b) - remote) * nearness;
+}
+
+/** One sentence with another subject, as in "No null check on user" and "No null check on order". */
+function swapsSubject(a: Profile, b: Profile): boolean {
+  const shortest = Math.min(a.title.length, b.title.length);
+  let start = 0;
+  let end = 0;
+  while (start < shortest && a.title[start]?.key === b.title[start]?.key) start++;
+  while (start + end < shortest && a.title.at(-1 - end)?.key === b.title.at(-1 - end)?.key) end++;
+  const frame = start + end;
+  if ((Math.max(a.title.length, b.title.length) - frame) * 3 > frame) return false;
+  const hasOwnSubject = ({ title }: Profile, other: Profile): boolean =>
+    title.slice(start, title.length - end).some((word) => !word.filler && !other.terms.has(meaningOf(word)));
+  return hasOwnSubject(a, b) && hasOwnSubject(b, a);
+}
+
+/** Its title names kinds of defect, and the other vote mentions none of them. */
+function hasOwnKind({ title }: Profile, other: Profile): boolean {
+  const named = title.filter((word) => word.kind);
+  return named.length > 0 && !named.some((word) => other.terms.has(meaningOf(word)));
+}
+
+/** Across languages, the kind of defect is all that can tell two votes on the same code apart. */
+function contradict(a: Profile, b: Profile): boolean {
+  return a.foreign === b.foreign ? swapsSubject(a, b) : hasOwnKind(a, b) && hasOwnKind(b, a);
+}
+
+/** The evidence that two votes are one defect, given the cosine of their wording. Below 0 it is evidence against. */
+export function likeness(a: Profile, b: Profile, cosine: number): number {
+  if (cosine < faintest && a.heading !== b.heading) return 0;
+  const gap = gapBetween(a.vote, b.vote);
+  const score = cosine * placeFactor(a, b, gap);
+  if (a.answer === b.answer) {
+    // A lane that lists like-worded findings in two places tells us that each place is a defect of its own.
+    if (gap !== null && (gap > 0 || a.vote.line !== b.vote.line)) return score * listedApart;
+    return a.heading === b.heading && a.vote.detail === b.vote.detail ? score : score * listedTogether;
+  }
+  if (a.heading === b.heading && gap === 0) return Math.max(score, sameTitle);
+  return contradict(a, b) ? 0 : score;
+}
