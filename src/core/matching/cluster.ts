@@ -1,58 +1,83 @@
 import type { Link } from './links.ts';
 
 const threshold = 0.37;
-// Many votes that agree a little say more than two that do, so the average is taken over slightly fewer pairs.
-const crowd = 0.75;
+const alikeFrom = 0.15;
+
+/** All the links between two clusters, added up. */
+interface Bond {
+  score: number;
+  cosine: number;
+  alikePairs: number;
+}
 
 export interface Cluster {
   members: number[];
   /** Which finding of an earlier round this is. */
   known: number | undefined;
-  /** The sum of the links to each other cluster. */
-  totals: Map<Cluster, number>;
+  /** The cosines of all ordered pairs of members, each with itself included, added up. */
+  unity: number;
+  bonds: Map<Cluster, Bond>;
 }
 
-/** Every pair counts, linked or not, so a chain of neighbours does not fuse. */
+/** 1 for copies of one text, and more for votes that are worded apart, whose links to any other vote are weaker too. */
+function varietyOf({ members, unity }: Cluster): number {
+  return members.length ** 2 / unity;
+}
+
 function belongTogether(a: Cluster, b: Cluster): boolean {
-  if (a === b || (a.known !== undefined && b.known !== undefined)) return false;
+  const bond = a.bonds.get(b);
+  if (!bond || (a.known !== undefined && b.known !== undefined)) return false;
   const pairs = a.members.length * b.members.length;
+  // Resembling one member is not enough, so a chain of neighbours does not fuse.
+  if (bond.alikePairs <= pairs / 2) return false;
   // A known finding may have been refused, and a vote that joins it wrongly is hidden: it gets no allowance.
-  const exponent = (a.known ?? b.known) === undefined ? crowd : 1;
-  return (a.totals.get(b) ?? 0) / pairs ** exponent >= threshold;
+  const allowance = (a.known ?? b.known) === undefined ? varietyOf(a) * varietyOf(b) : 1;
+  return (bond.score / pairs) * allowance >= threshold;
 }
 
-function addTotal(a: Cluster, b: Cluster, score: number): void {
+function addBond(a: Cluster, b: Cluster, added: Bond): void {
   if (a === b) return;
-  const total = (a.totals.get(b) ?? 0) + score;
-  a.totals.set(b, total);
-  b.totals.set(a, total);
+  const bond = a.bonds.get(b);
+  if (bond) {
+    bond.score += added.score;
+    bond.cosine += added.cosine;
+    bond.alikePairs += added.alikePairs;
+  } else {
+    a.bonds.set(b, added);
+    b.bonds.set(a, added);
+  }
 }
 
 /** Joins votes from the strongest link down. `known[n]` is the finding that vote n already belongs to, if any. */
 export function cluster(known: readonly (number | undefined)[], links: readonly Link[]): Cluster[] {
   const findings = new Map<number | undefined, Cluster>();
-  const clusterOf = known.map((finding, n) => {
-    const home = findings.get(finding) ?? { members: [], known: finding, totals: new Map() };
+  const homes = known.map((finding, n) => {
+    const home: Cluster = findings.get(finding) ?? { members: [], known: finding, unity: 1, bonds: new Map() };
     if (finding !== undefined) findings.set(finding, home);
     home.members.push(n);
     return home;
   });
-  const ends = ({ a, b }: Link): [Cluster, Cluster] => [clusterOf[a] as Cluster, clusterOf[b] as Cluster];
-  for (const link of links) addTotal(clusterOf[link.a] as Cluster, clusterOf[link.b] as Cluster, link.score);
+  const homeOf = (n: number): Cluster => homes[n] as Cluster;
+  for (const { a, b, score, likeness, cosine } of links) {
+    addBond(homeOf(a), homeOf(b), { score, cosine, alikePairs: Number(likeness >= alikeFrom) });
+  }
 
-  const strong = links.filter(({ score }) => score >= threshold / 2).sort((x, y) => y.score - x.score);
-  for (const link of strong) {
-    const [large, small] = ends(link).sort((x, y) => y.members.length - x.members.length);
+  const strong = links.filter(({ score }) => score >= alikeFrom).sort((x, y) => y.score - x.score);
+  for (const { a, b } of strong) {
+    const swap = homeOf(a).members.length < homeOf(b).members.length;
+    const large = homeOf(swap ? b : a);
+    const small = homeOf(swap ? a : b);
     if (!belongTogether(large, small)) continue;
+    large.unity += small.unity + 2 * (large.bonds.get(small) as Bond).cosine;
     large.known ??= small.known;
     for (const n of small.members) {
       large.members.push(n);
-      clusterOf[n] = large;
+      homes[n] = large;
     }
-    small.totals.forEach((total, other) => {
-      other.totals.delete(small);
-      addTotal(large, other, total);
+    small.bonds.forEach((bond, other) => {
+      other.bonds.delete(small);
+      addBond(large, other, bond);
     });
   }
-  return [...new Set(clusterOf)];
+  return [...new Set(homes)];
 }

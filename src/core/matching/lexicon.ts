@@ -26,5 +26,5 @@ export const kinds = `
   authorization permission unauthorized 权限 越权 鉴权
   timeout hang forever infinite 超时 死循环 无限
   unused dead unreachable 未使用
-  duplicate redundant twice 重复 冗余
+  duplicate redundant twice 重复 冗余 两次
   typo misspelled spelling 拼写`;

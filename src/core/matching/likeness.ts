@@ -4,19 +4,28 @@ import { meaningOf, type Profile } from './profile.ts';
 const faintest = 0.08;
 const sameTitle = 0.5;
 const nearLines = 10;
-const nameDiscount = 0.5;
+const nameDiscount = 0.8;
+const otherKind = 0.85;
 
 // What the cosine of two votes' wording is multiplied by.
 const samePlace = 1.55;
-const elsewhereWithNames = 0.75;
-const elsewhereWithName = 0.4;
+const pointingAtEachOther = 1.2;
+const elsewhereWithNames = 0.8;
+const elsewhereWithName = 0.5;
 const elsewhere = 0.2;
 const listedTogether = 0.25;
 const listedApart = -3;
 
+/** It names code that is at the other vote's place and not at its own. */
+function pointsAt({ names, source }: Profile, other: Profile): boolean {
+  for (const name of names) if (other.source.has(name) && !source.has(name)) return true;
+  return false;
+}
+
 /** A cause and its effect name the same code, or each other's. The same line twice is a pattern with two fixes. */
 function remoteFactor(a: Profile, b: Profile): number {
   if (sameQuote(a.vote, b.vote)) return elsewhere;
+  if (pointsAt(a, b) && pointsAt(b, a)) return pointingAtEachOther;
   let links = 0;
   for (const name of a.names) if (b.names.has(name) || b.source.has(name)) links++;
   for (const name of b.names) if (!a.names.has(name) && a.source.has(name)) links++;
@@ -34,7 +43,8 @@ function localFactor(a: Profile, b: Profile): number {
     shared += product;
     if (product > 0 && (a.nameTerms.has(term) || b.nameTerms.has(term))) named += product;
   });
-  return 1 - (nameDiscount * named) / shared;
+  const kinds = hasOwnKind(a, b) || hasOwnKind(b, a) ? otherKind : 1;
+  return kinds * (1 - nameDiscount * (named / shared) ** 2);
 }
 
 function placeFactor(a: Profile, b: Profile, gap: number | null): number {

@@ -9,6 +9,10 @@ export interface Link {
   a: number;
   b: number;
   score: number;
+  /** The score before rivals weakened it. */
+  likeness: number;
+  /** Of the wording alone. */
+  cosine: number;
 }
 
 /** A vote most likely means the one finding in another lane's answer that fits it best, so its other links weaken. */
@@ -29,7 +33,7 @@ export function linksBetween(profiles: readonly Profile[]): Link[] {
   const links: Link[] = [];
   compareWording(profiles, (a, b, cosine) => {
     const score = likeness(profiles[a] as Profile, profiles[b] as Profile, cosine);
-    if (Math.abs(score) >= weakest) links.push({ a, b, score });
+    if (Math.abs(score) >= weakest) links.push({ a, b, score, likeness: score, cosine });
   });
   weakenRunnersUp(profiles, links);
   return links;

@@ -9,6 +9,8 @@ const reach = 64;
 interface Posting {
   votes: number[];
   weights: number[];
+  /** How many of its votes have been compared. */
+  done: number;
 }
 
 function postingsOf(profiles: readonly Profile[]): Map<string, Posting> {
@@ -16,7 +18,7 @@ function postingsOf(profiles: readonly Profile[]): Map<string, Posting> {
   profiles.forEach(({ terms }, n) => {
     terms.forEach((weight, term) => {
       const posting = postings.get(term);
-      if (!posting) postings.set(term, { votes: [n], weights: [weight] });
+      if (!posting) postings.set(term, { votes: [n], weights: [weight], done: 0 });
       posting?.votes.push(n);
       posting?.weights.push(weight);
     });
@@ -34,7 +36,7 @@ export function compareWording(
 ): void {
   const squares = new Float64Array(profiles.length);
   const latinSquares = new Float64Array(profiles.length);
-  const shared = profiles.map((): { posting: Posting; at: number }[] => []);
+  const shared = profiles.map((): Posting[] => []);
   postingsOf(profiles).forEach((posting, term) => {
     const { votes, weights } = posting;
     const rarity = Math.sqrt(Math.log(1 + (profiles.length + imaginedVotes) / votes.length));
@@ -44,7 +46,7 @@ export function compareWording(
       weights[at] = weight;
       squares[n] = (squares[n] as number) + weight ** 2;
       if (latin) latinSquares[n] = (latinSquares[n] as number) + weight ** 2;
-      if (at > 0) shared[n]?.push({ posting, at });
+      if (votes.length > 1) shared[n]?.push(posting);
     });
   });
 
@@ -61,9 +63,10 @@ export function compareWording(
 }
 
 /** Adds up one vote's dot product with each earlier vote, and returns the votes that it reached. */
-function addProducts(terms: { posting: Posting; at: number }[], products: Float64Array): number[] {
+function addProducts(terms: Posting[], products: Float64Array): number[] {
   const reached: number[] = [];
-  for (const { posting, at } of terms) {
+  for (const posting of terms) {
+    const at = posting.done++;
     const { votes, weights } = posting;
     const weight = weights[at] as number;
     for (let earlier = Math.max(0, at - reach); earlier < at; earlier++) {

@@ -26,6 +26,21 @@ describe('a round', () => {
     for (const group of groupVotes(chain).groups) expect(group.length).toBeLessThanOrEqual(4);
   });
 
+  test('does not join two defects through a vote that mentions both', () => {
+    const { groups } = groupVotes([
+      vote('a', 'a.ts:10', 'The tenant is left out of the cache key'),
+      vote('b', 'a.ts:10', 'The tenant is left out of the cache key, and coupons round down to whole dollars'),
+      vote('c', 'a.ts:10', 'Coupons round down to whole dollars'),
+    ]);
+    expect(groups).toHaveLength(2);
+  });
+
+  test('keeps two defects on a line apart when three lanes report each', () => {
+    const negative = (lane) => vote(lane, 'a.ts:10', 'parseRange accepts a negative input');
+    const { groups } = groupVotes([...['a', 'b', 'c'].map((lane) => overflow(lane)), ...['d', 'e', 'f'].map(negative)]);
+    expect(lanesOf(groups).map(String)).toEqual(['a,b,c', 'd,e,f']);
+  });
+
   test('gathers the sides of one defect that a lane lists apart', () => {
     const both =
       'The deleteEvent calls inside forEach are not awaited, so errors are lost and the email goes out early';
@@ -68,7 +83,11 @@ describe('a round', () => {
 
   test('builds the slow word segmenter only for unspaced text', () => {
     const { Segmenter } = Intl;
-    const built = vi.spyOn(Intl, 'Segmenter').mockImplementation(class extends Segmenter {});
+    const built = vi.spyOn(Intl, 'Segmenter').mockImplementation(
+      class {
+        segment = (text) => new Segmenter('zh', { granularity: 'word' }).segment(text);
+      },
+    );
     groupVotes([overflow('a'), overflow('b')]);
     expect(built).not.toHaveBeenCalled();
     groupVotes([vote('a', '', '缓存返回旧数据'), vote('b', '', '缓存里还是旧数据')]);

@@ -276,8 +276,8 @@ test('one enclosing function brings distant votes together', () => {
 
 test("a vote that names the other's code is linked to it across files", () => {
   const pair = (scope, quote) => [
-    ['price.ts:4', 'Returns cents where renderTotal expects dollars', '', { scope }],
-    ['cart.ts:80', 'Cents from getPrice are shown as dollars', 'It returns cents.', { quote }],
+    ['price.ts:4', 'The amount is in cents where renderTotal expects dollars', '', { scope }],
+    ['cart.ts:80', 'The amount in cents from getPrice is shown as dollars', '', { quote }],
   ];
   expect(defectsIn(...pair(undefined, ''))).toBe(2);
   expect(defectsIn(...pair('function getPrice(id) {', 'renderTotal(price);'))).toBe(1);
