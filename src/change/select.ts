@@ -35,6 +35,8 @@ export interface Scope {
   /** What to call the end. */
   name: string;
   start: Start;
+  /** The base that the user named, in a form that later commits do not shift. */
+  givenBase?: string;
   /** From the top of the tree. */
   paths: string[];
   /** Tells a review that belongs to no local branch from others. */
@@ -119,5 +121,6 @@ export async function selectScope(repository: Repository, selection: Selection):
       'The default branch is unknown. Name a base with --base REF, or run git remote set-head origin --auto.',
     );
   const key = `${selection.name ?? end.branch ?? `detached ${end.head}`} ${pathKey}`;
-  return { ...end, start, paths, key, partial: paths.length > 0 };
+  const givenBase = start.kind === 'commit' ? start.commit : from;
+  return { ...end, start, givenBase, paths, key, partial: paths.length > 0 };
 }

@@ -20,3 +20,13 @@ export function defineCommand<Options>({ run, ...definition }: Definition<Option
   };
   return { ...definition, handler } as unknown as Command;
 }
+
+/** Declared as text, since yargs would read a revision such as 12345e6 as a number. Given twice, the last one counts. */
+export function textOption(describe: string): {
+  type: 'string';
+  nargs: 1;
+  describe: string;
+  coerce(value: string | string[]): string;
+} {
+  return { type: 'string', nargs: 1, describe, coerce: (value) => [value].flat().at(-1) as string };
+}

@@ -1,23 +1,48 @@
 import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf, UsageError } from '../core/errors.ts';
+import { inert } from '../report/inert.ts';
 import { aggregate } from './aggregate.ts';
 import { chain } from './chain.ts';
+import { textOption } from './command.ts';
+import { escalate, refuse, reopen } from './decide.ts';
 import { doctor } from './doctor.ts';
 import { execute } from './execute.ts';
 import { fix } from './fix.ts';
+import { gate } from './gate.ts';
 import { hook } from './hook.ts';
 import { init } from './init.ts';
 import { plan } from './plan.ts';
+import { review } from './review.ts';
+import { show } from './show.ts';
 import { skill } from './skill.ts';
+import { status } from './status.ts';
 
-const commands = [aggregate, hook, doctor, init, skill, fix, plan, execute, chain];
+const commands = [
+  review,
+  status,
+  show,
+  refuse,
+  escalate,
+  reopen,
+  gate,
+  hook,
+  aggregate,
+  fix,
+  plan,
+  execute,
+  chain,
+  doctor,
+  init,
+  skill,
+];
 
 async function main(): Promise<void> {
   await yargs(process.argv.slice(2))
     .scriptName('cross-review')
     .version(manifest.version)
-    .option('config', { type: 'string', requiresArg: true, describe: 'A config file, read after the others' })
+    .option('config', textOption('A config file, read after the others'))
+    .parserConfiguration({ 'populate--': true, 'parse-positional-numbers': false, 'dot-notation': false })
     .command(commands)
     .strict()
     .exitProcess(false)
@@ -28,6 +53,6 @@ async function main(): Promise<void> {
 }
 
 main().catch((error: unknown) => {
-  process.stderr.write(`cross-review: ${messageOf(error)}\n`);
+  process.stderr.write(`cross-review: ${inert(messageOf(error))}\n`);
   process.exitCode = 2;
 });

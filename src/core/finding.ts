@@ -15,6 +15,8 @@ export interface CastVote extends Vote, Anchor {
   nowhere?: boolean;
   /** It is about code that earlier rounds covered and this one did not send. */
   outsideDelta?: boolean;
+  /** Only one model answered in its round, so it had no chance of consensus. */
+  alone?: boolean;
 }
 
 export interface Refusal extends Signature {

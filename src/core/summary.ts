@@ -17,7 +17,7 @@ export interface Standing {
   hasLeft?(finding: Finding): boolean;
 }
 
-function reportedVote({ print, changed, inChange, nowhere, outsideDelta, ...vote }: CastVote): ReportedVote {
+function reportedVote({ print, changed, inChange, nowhere, outsideDelta, alone, ...vote }: CastVote): ReportedVote {
   return vote;
 }
 

@@ -1,0 +1,148 @@
+import { randomUUID } from 'node:crypto';
+import { readAnswer } from '../answers/read.ts';
+import { answerSchema } from '../answers/schema.ts';
+import { UnreadableAnswer } from '../core/errors.ts';
+import type { Progress } from '../core/events.ts';
+import type { CastVote } from '../core/finding.ts';
+import { groupVotes } from '../core/matching/index.ts';
+import type { Call, Round } from '../core/review.ts';
+import { readersByPart, type SavedAnswer } from '../core/settle.ts';
+import { rate } from '../core/severity.ts';
+import { shorten } from '../core/text.ts';
+import { meetsQuorum } from '../core/verdict.ts';
+import type { Check, Place } from '../core/vote.ts';
+import { writeAnswer } from '../ledger/store.ts';
+import type { Panel } from '../panel/choose.ts';
+import { describeFailure } from '../panel/failures.ts';
+import { canonicalModel } from '../panel/models.ts';
+import { type Job, type Outcome, runJobs } from '../panel/run.ts';
+import { maskText } from '../prompt/mask.ts';
+import { groupParts } from '../prompt/shards.ts';
+import type { Session } from './session.ts';
+import { type LocatedClaim, locator } from './votes.ts';
+import { type Assignment, partsOf, type Work } from './work.ts';
+
+/** A round in progress. */
+export interface Sitting {
+  session: Session;
+  panel: Panel;
+  round: Round;
+  work: Work;
+  workspace: string | null;
+  progress: Progress;
+  timeoutSeconds?: number;
+}
+
+export interface Reading {
+  claims: LocatedClaim[];
+  checks: Check[];
+}
+
+export type Question = Omit<Job<Reading>, 'schema'> & { task: Call['task']; parts: string[] };
+
+export function safeChecks(checks: Check[]): Promise<Check[]> {
+  return Promise.all(checks.map(async (check) => ({ ...check, reason: shorten(await maskText(check.reason), 1000) })));
+}
+
+function answerOf(outcome: Outcome<Reading>, { task, parts }: Question, round: Round): SavedAnswer {
+  const { job, model, seconds, tokens, costUsd } = outcome;
+  const requested = canonicalModel(job.lane.model);
+  const ending = outcome.ok
+    ? { status: 'ok' as const, reason: outcome.fallbackReason }
+    : { status: 'failed' as const, failure: outcome.failure.kind, reason: describeFailure(outcome.failure) };
+  const who = { id: job.lane.id, model, requestedModel: model === requested ? undefined : requested };
+  const { claims, checks } = outcome.ok ? outcome.value : { claims: [], checks: [] };
+  return {
+    round: round.number,
+    call: { ...who, ...ending, seconds, tokens, costUsd, token: randomUUID(), task, attempt: round.attempt, parts },
+    votes: claims.map((claim, index) => ({ ...claim, lane: job.lane.id, model, index, round: round.number })),
+    checks,
+  };
+}
+
+/** Puts the questions to their lanes, and saves each answer the moment it arrives. */
+export async function ask(
+  { session, panel, round, workspace, progress, timeoutSeconds }: Sitting,
+  questions: Question[],
+  watch: { onAnswer?(answer: SavedAnswer): void; hasQuorum(): boolean },
+): Promise<void> {
+  const jobs = questions.map((question) => ({ ...question, schema: answerSchema }));
+  await runJobs(jobs, {
+    ...{ standIns: panel.lanes, concurrency: session.config.settings.concurrency, workspace, progress, timeoutSeconds },
+    hasQuorum: watch.hasQuorum,
+    onOutcome(outcome) {
+      const answer = answerOf(outcome, outcome.job as Question, round);
+      writeAnswer(session.target.shelf, answer);
+      watch.onAnswer?.(answer);
+    },
+  });
+}
+
+function outsideOf(work: Work): (place: Place) => boolean {
+  const sent = new Map(
+    groupParts(
+      work.units.flatMap(({ parts }) => parts),
+      ({ path }) => path,
+    ).map((parts) => [parts[0]?.path, parts]),
+  );
+  return ({ file, line, endLine }) =>
+    file !== null &&
+    !sent.get(file)?.some(({ from, to }) => line === null || (line <= to && (endLine ?? line) >= from));
+}
+
+/** Tells of each defect once, as soon as a second model reports it, so that fixing can start. */
+function consensusWatcher({ progress, session }: Sitting): (votes: CastVote[]) => void {
+  const heard: CastVote[] = [];
+  const announced = new Set<CastVote>();
+  const known = session.review.findings.map(({ votes }) => votes);
+  return (votes) => {
+    if (votes.length === 0 || heard.push(...votes) === votes.length) return;
+    for (const group of groupVotes(heard, known).groups) {
+      const { severity, consensus } = rate(group);
+      if (!consensus || group.some((vote) => announced.has(vote))) continue;
+      for (const vote of group) announced.add(vote);
+      const { file, line, endLine, title } = group[0] as CastVote;
+      progress.emit({
+        type: 'consensus',
+        severity,
+        title,
+        file,
+        line,
+        endLine,
+        lanes: [...new Set(group.map(({ lane }) => lane))],
+      });
+    }
+  };
+}
+
+export async function askForReviews(sitting: Sitting, assignments: Assignment[]): Promise<void> {
+  const { session, round, work } = sitting;
+  const locate = locator(session, (await session.change.diff()).files);
+  const outside = outsideOf(work);
+  const questions = assignments.map(({ parts, ...assignment }): Question => {
+    const ids = parts.map(({ id }) => id);
+    const read = async (text: string): Promise<Reading> => {
+      const { claims, checks } = await readAnswer(text, { strict: true });
+      const offTopic = claims.length === 0 && checks.length > 0 && !checks.some(({ id }) => ids.includes(`ask:${id}`));
+      if (offTopic && !text.includes('"findings"')) throw new UnreadableAnswer('it has only checks, and is no review');
+      const located = await locate(claims);
+      return {
+        claims: located.map((claim) => ({ ...claim, outsideDelta: round.later && outside(claim) })),
+        checks: await safeChecks(checks),
+      };
+    };
+    return { ...assignment, task: 'review', parts: ids, read };
+  });
+  const calls = [...round.calls];
+  const announce = consensusWatcher(sitting);
+  await ask(sitting, questions, {
+    onAnswer({ call, votes }) {
+      calls.push(call);
+      announce(votes);
+    },
+    hasQuorum() {
+      const readers = readersByPart(calls);
+      return partsOf(work).every(({ id }) => meetsQuorum(readers.get(id) ?? [], round.quorum));
+    },
+  });
+}

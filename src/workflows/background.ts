@@ -1,0 +1,57 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { UsageError } from '../core/errors.ts';
+import type { Shelf } from '../ledger/store.ts';
+import { readIfPresent } from '../system/files.ts';
+import { neutralEnv } from '../system/git.ts';
+import { isLocked } from '../system/lock.ts';
+import { selfCommand } from '../system/package.ts';
+import { findTarget, type Request } from './target.ts';
+
+/** Set in the child, to the marker that stands for it until it has the run lock. */
+const markerVariable = 'CROSS_REVIEW_STARTING';
+const startingLock = ({ folder }: Shelf): string => join(folder, 'starting.lock');
+const logOf = ({ folder }: Shelf): string => join(folder, 'background.log');
+
+/** Starts this same command in a process of its own, and returns the log's path. */
+export async function startInBackground(request: Request, args: string[]): Promise<string> {
+  const target = request.diff === undefined ? await findTarget(request, true) : undefined;
+  if (!target?.scope || target.scope.partial) {
+    throw new UsageError(
+      'status follows a branch, so a partial review cannot run in the background. Leave out --background.',
+    );
+  }
+  const { startDetached } = await import('../system/process.ts');
+  const [node, script] = selfCommand;
+  const starting = startingLock(target.shelf);
+  mkdirSync(starting, { recursive: true });
+  const options = {
+    cwd: request.cwd ?? process.cwd(),
+    env: { ...neutralEnv, [markerVariable]: starting },
+    logFile: logOf(target.shelf),
+  };
+  const pid = startDetached(node, [script, ...args], options);
+  if (!pid) throw new UsageError(`The background round did not start. See ${options.logFile}.`);
+  writeFileSync(join(starting, `${pid}`), '');
+  return options.logFile;
+}
+
+/** True in the process that `startInBackground` started. */
+export function takeOverInBackground(): boolean {
+  const starting = process.env[markerVariable];
+  if (!starting) return false;
+  // Lanes and checks may start this tool too.
+  delete process.env[markerVariable];
+  delete neutralEnv[markerVariable];
+  process.on('exit', () => rmSync(join(starting, `${process.pid}`), { force: true }));
+  return true;
+}
+
+export function isRunning(shelf: Shelf): boolean {
+  return isLocked(shelf.runLock) || isLocked(startingLock(shelf));
+}
+
+/** The error that ended the last background round, if one did. */
+export function backgroundError(shelf: Shelf): string | undefined {
+  return /^cross-review: (.*)\n$/m.exec(readIfPresent(logOf(shelf)) ?? '')?.[1];
+}

@@ -1,0 +1,124 @@
+import type { Change } from '../change/change.ts';
+import { readLines } from '../change/source.ts';
+import { asNewcomer, counterpartOf, withDecisions } from '../core/adopt.ts';
+import { editsOf } from '../core/anchor.ts';
+import { carry, carryBlind, filesOf, leftChange } from '../core/carry.ts';
+import { hunksAt } from '../core/coverage.ts';
+import { type Finding, shownVote } from '../core/finding.ts';
+import { type CurrentReview, hunkIds, type Review, type Snapshot, upcomingRound } from '../core/review.ts';
+import { readOther } from '../ledger/housekeeping.ts';
+import type { Shelf } from '../ledger/store.ts';
+import { withCode } from './code.ts';
+import { withScannedKeys } from './keys.ts';
+import type { Session } from './session.ts';
+import { loadReview } from './target.ts';
+
+type Context = Pick<Session, 'target' | 'change' | 'masked'>;
+
+/** Findings from the snapshot `from`, moved to the change as it is now. */
+export async function carryTo(
+  change: Change,
+  findings: Finding[],
+  from: Snapshot | null,
+  round: number,
+): Promise<Finding[]> {
+  if (findings.length === 0) return findings;
+  const { snapshot } = change;
+  const step = { key: snapshot.key, sameChange: from?.key === snapshot.key, round };
+  const edits = from && (await change.since(from.tree, [...from.files.map(({ path }) => path), ...filesOf(findings)]));
+  if (edits) return carry(findings, editsOf(edits), step);
+  return carryBlind(findings, await readLines(change.source, snapshot.tree, filesOf(findings)), snapshot, step);
+}
+
+/** The commits that this change has or, on a branch's first review, had before an amend or a rebase. */
+async function lineageOf({ target }: Context, { snapshot, round }: CurrentReview): Promise<Set<string>> {
+  const branch = round ? undefined : target.scope?.branch;
+  const log = branch && (await target.repository?.git.ask(['rev-list', '-g', '-n100', `refs/heads/${branch}`, '--']));
+  return new Set([...snapshot.commits, ...(log ? log.split('\n') : [])]);
+}
+
+type Kinship = 'ancestor' | 'shares commits' | 'shares hunks';
+
+function kinshipOf(other: CurrentReview, review: CurrentReview, lineage: Set<string>): Kinship | undefined {
+  const [theirs, ours] = [other.snapshot, review.snapshot];
+  const bothDetached =
+    other.name === null && review.name === null && other.origin === review.origin && theirs.base === ours.base;
+  if (theirs.key === ours.key || lineage.has(theirs.commits[0] ?? '')) return 'ancestor';
+  if (theirs.commits.some((commit) => lineage.has(commit))) return 'shares commits';
+  if (bothDetached) return 'shares commits';
+  const hunks = new Set(hunkIds(ours.files));
+  return hunkIds(theirs.files).some((id) => hunks.has(id)) ? 'shares hunks' : undefined;
+}
+
+async function findingsFrom(
+  { change }: Context,
+  other: CurrentReview,
+  kinship: Kinship,
+  round: number,
+): Promise<Finding[]> {
+  const { snapshot } = change;
+  const ours = new Set(hunkIds(snapshot.files));
+  const inSharedHunk = (finding: Finding): boolean =>
+    hunksAt(other.snapshot.files, shownVote(finding)).some(([id]) => ours.has(id));
+  const candidates = other.findings.filter((finding) => kinship !== 'shares hunks' || inSharedHunk(finding));
+  const left = leftChange({ ...snapshot, narrowed: false });
+  // A sibling's finding is ours only if the very code that it is about is here too.
+  const isHere = (finding: Finding): boolean =>
+    !shownVote(finding).changed && hunksAt(snapshot.files, shownVote(finding)).length > 0;
+  const carried = await carryTo(change, candidates, other.snapshot, round);
+  return carried.filter((finding) => !left(finding) && (kinship === 'ancestor' || isHere(finding)));
+}
+
+/** Renaming, stacking or detaching sheds no finding, and a new review does not pay again for what its parent read. */
+async function inherit(context: Context, own: CurrentReview, shelves: Shelf[]): Promise<CurrentReview> {
+  const others = shelves.flatMap((shelf) => {
+    const other = readOther(shelf, loadReview);
+    return other?.snapshot && !other.partial && other.snapshot.files.length > 0 ? [other as CurrentReview] : [];
+  });
+  if (others.length === 0 || own.snapshot.files.length === 0) return own;
+  const lineage = await lineageOf(context, own);
+  const kin = others.flatMap((other) => {
+    const kinship = kinshipOf(other, own, lineage);
+    return kinship ? [{ other, kinship }] : [];
+  });
+  const closeness = ({ other, kinship }: (typeof kin)[number]): number =>
+    Number(other.coverage.changes.includes(own.snapshot.key)) * 2 + Number(kinship === 'ancestor');
+  kin.sort((a, b) => closeness(b) - closeness(a));
+
+  const parent =
+    own.round || own.findings.length > 0 ? undefined : kin.find(({ kinship }) => kinship !== 'shares hunks')?.other;
+  let review = own;
+  if (parent) {
+    const { coverage, round, history, overrides } = parent;
+    review = { ...own, coverage, round, history, overrides };
+  }
+  for (const { other, kinship } of kin) {
+    const round = upcomingRound(review);
+    const findings = [...review.findings];
+    for (const finding of await findingsFrom(context, other, kinship, round)) {
+      const twin = counterpartOf(finding, review.findings);
+      if (twin) findings[findings.findIndex(({ id }) => id === twin.id)] = withDecisions(twin, finding);
+      else findings.push(other === parent ? finding : asNewcomer(finding, findings, round));
+    }
+    review = { ...review, findings };
+  }
+  return review;
+}
+
+/** Follows the review's findings to the new snapshot, takes in those of related reviews, and scans for keys. */
+export async function catchUp(
+  context: Context,
+  stored: Review,
+  moved: boolean,
+  others: Shelf[],
+): Promise<CurrentReview> {
+  const { change, masked } = context;
+  const current = { ...stored, snapshot: change.snapshot };
+  const carried = moved
+    ? await carryTo(change, stored.findings, stored.snapshot, upcomingRound(current))
+    : stored.findings;
+  const review = await inherit(context, { ...current, findings: carried }, others);
+  if (!moved && review.findings.length === carried.length) return review;
+  const findings = await withScannedKeys(review.findings, change, masked, upcomingRound(review));
+  return { ...review, findings: await withCode(findings, masked, change.snapshot.tree) };
+}

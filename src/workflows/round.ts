@@ -1,0 +1,84 @@
+import type { Progress } from '../core/events.ts';
+import { needsRecheck } from '../core/recheck.ts';
+import { type CurrentReview, noCoverage, roundOnSnapshot } from '../core/review.ts';
+import { closeRound, nextRound } from '../core/round.ts';
+import { withLock } from '../system/lock.ts';
+import { withScratch } from '../system/scratch.ts';
+import { save } from './save.ts';
+import { openSession, type Result, resultOf, type Session, type SessionOptions } from './session.ts';
+import { findTarget, type Request, type Target } from './target.ts';
+
+export interface RoundRequest extends Request, SessionOptions {
+  full?: boolean;
+  lanes?: string[];
+  /** In seconds. */
+  timeout?: number;
+}
+
+/** `--full` forgets what is covered, unless it is taking up an unfinished round that had already done so. */
+export function withRequest(session: Session, { full }: RoundRequest): Session {
+  const { review } = session;
+  const round = roundOnSnapshot(review);
+  if (!full || (round && round.state !== 'complete' && !round.later)) return session;
+  const coverage = noCoverage(review.coverage.rubric, review.coverage.focus);
+  // A finding that lanes were silent about gets another hearing.
+  const findings = review.findings.map((finding) =>
+    finding.fixedRound === undefined && finding.edits.length > 0 ? { ...finding, stale: true } : finding,
+  );
+  return {
+    ...session,
+    review: { ...review, coverage, findings, round: review.round && { ...review.round, state: 'complete' } },
+  };
+}
+
+export function needsLanes({ snapshot, coverage, findings, round }: CurrentReview): boolean {
+  if (snapshot.files.length === 0) return false;
+  const unfinished = round?.key === snapshot.key && round.state !== 'complete';
+  return unfinished || !coverage.changes.includes(snapshot.key) || findings.some(needsRecheck);
+}
+
+/** A change that needs no lane is still a round of its own, unless it is the last round's change. */
+function withoutLanes(session: Session): Session {
+  const { review } = session;
+  if (roundOnSnapshot(review)) return session.dirty ? save(session) : session;
+  const { panel, quorum } = review.round ?? { panel: [], quorum: { lanes: 0, panelModels: 0 } };
+  const ended = closeRound(
+    { ...review, round: nextRound(review, { later: true, panel, quorum }) },
+    { units: [], questions: [] },
+  );
+  const worthKeeping = review.snapshot.files.length + review.findings.length > 0;
+  return worthKeeping ? save(session, ended) : { ...session, review: ended };
+}
+
+async function playRound(target: Target, request: RoundRequest, progress: Progress): Promise<Result> {
+  const opening = await withLock(target.shelf.writeLock, async () => {
+    const session = withRequest(await openSession(target, request, request), request);
+    if (!needsLanes(session.review)) return withoutLanes(session);
+    const { beginRound } = await import('./sitting.ts');
+    return beginRound(session, request, progress);
+  });
+  return resultOf(typeof opening === 'function' ? await opening() : opening);
+}
+
+/** One round: it never loops, and it sends only what is missing. */
+export async function runRound(request: RoundRequest, progress: Progress): Promise<Result> {
+  const run = async (scratch?: string): Promise<Result> => {
+    const target = await findTarget(request, true, scratch);
+    let waited = false;
+    return withLock(
+      target.shelf.runLock,
+      // Commits may have been made during the wait. A patch stays as it was read.
+      async () =>
+        playRound(
+          waited && target.scope ? await findTarget({ ...request, repository: undefined }, true) : target,
+          request,
+          progress,
+        ),
+      () => {
+        waited = true;
+        progress.emit({ type: 'note', text: 'Another round of this review is running. Waiting for it.' });
+      },
+    );
+  };
+  return request.diff === undefined ? run() : withScratch(run);
+}

@@ -1,0 +1,24 @@
+import type { CurrentReview } from '../core/review.ts';
+import { withVerdict } from '../core/review-report.ts';
+import { writeReview } from '../ledger/store.ts';
+import { withLock } from '../system/lock.ts';
+import { resultOf, type Session } from './session.ts';
+import { loadReview } from './target.ts';
+
+/** Stores the review with its verdict. The caller holds the write lock, and has since it read the review. */
+export function save(session: Session, review: CurrentReview = session.review): Session {
+  const judged = withVerdict(review, resultOf({ ...session, review }).report);
+  writeReview(session.target.shelf, judged);
+  return { ...session, review: judged, dirty: false };
+}
+
+/** Changes the review as it is on disk now, which may hold a decision that was made while lanes were at work. */
+export function update(
+  session: Session,
+  change: (review: CurrentReview) => CurrentReview | Promise<CurrentReview>,
+): Promise<Session> {
+  const { shelf } = session.target;
+  return withLock(shelf.writeLock, async () =>
+    save(session, await change((loadReview(shelf) ?? session.review) as CurrentReview)),
+  );
+}
