@@ -77,7 +77,9 @@ function read(run: ProgramResult, { target }: Call): Reply {
     const words = end?.error?.message ?? end?.message;
     return failed(words ? classify(words) : classifyExit({ ...run, stdout: '' }));
   }
-  const text = events.findLast(({ item }) => item?.type === 'agent_message')?.item?.text ?? '';
+  // What it said before starting a tool is a remark on the way, though it may well fit the schema.
+  const last = events.findLast(({ type, item }) => type === 'item.started' || item?.type === 'agent_message');
+  const text = last?.item?.text ?? '';
   const notices = events.map(({ item }) => item?.message ?? '').join('\n');
   const model = /model rerouted: \S+ -> (\S+)/.exec(notices)?.[1] ?? target.model;
   return answered(text, model, {

@@ -16,6 +16,8 @@ const irregular: Record<string, RegExp> = {
   'google-vertex': googleCloudVariables,
   'amazon-bedrock': awsVariables,
   azure: azureVariables,
+  // A subscription, for which OpenAI's key is no login.
+  'openai-codex': /^OPENAI_CODEX_/,
   'github-copilot': /^COPILOT_GITHUB_TOKEN$/,
   huggingface: /^HF_TOKEN$/,
   moonshotai: /^MOONSHOT_/,

@@ -119,3 +119,15 @@ test.each([
   for (const name of [...clis, 'api', 'command']) if (!(await loadBackend(name)).unsupported(options)) able.push(name);
   expect(able.join(' ')).toBe(expected);
 });
+
+test('what Codex said before its last tool is not its answer', async () => {
+  const box = sandbox();
+  const events = [
+    { type: 'item.completed', item: { type: 'agent_message', text: '{"findings":[]}' } },
+    { type: 'item.started', item: { type: 'command_execution' } },
+    { type: 'turn.completed' },
+  ];
+  const script = events.map((event) => `echo '${JSON.stringify(event)}'`).join('\n');
+  writeFileSync(join(box.bin, 'codex'), `#!/bin/sh\n${script}`, { mode: 0o755 });
+  expect(await callBackend(box, targetFor('codex'))).toMatchObject({ failure: { kind: 'unreadable' } });
+});
