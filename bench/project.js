@@ -1,6 +1,15 @@
 // A seeded repository with six instant lanes, and the means to time the tool in it.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,7 +18,9 @@ export const launcher = fileURLToPath(new URL('../bin/cross-review.cjs', import.
 const probe = fileURLToPath(new URL('peak-memory.cjs', import.meta.url));
 export const laneIds = ['a', 'b', 'c', 'd', 'e', 'f'];
 
-const words = 'order cart user price total item cache token queue batch page index limit retry route store event'.split(' ');
+const words = 'order cart user price total item cache token queue batch page index limit retry route store event'.split(
+  ' ',
+);
 
 export function generator(seed) {
   let state = seed;
@@ -37,7 +48,8 @@ export function project(seed, { untouchedFiles = 20 } = {}) {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text);
   };
-  const exec = (program, args, more = {}) => spawnSync(program, args, { cwd: dir, env: { ...env, ...more }, encoding: 'utf8', maxBuffer: 2 ** 30 });
+  const exec = (program, args, more = {}) =>
+    spawnSync(program, args, { cwd: dir, env: { ...env, ...more }, encoding: 'utf8', maxBuffer: 2 ** 30 });
   const git = (...args) => exec('git', args).stdout.trim();
   const commit = () => {
     git('add', '-A');
@@ -48,10 +60,18 @@ export function project(seed, { untouchedFiles = 20 } = {}) {
     files.set(path, lines);
     put(join(dir, path), `${lines.join('\n')}\n`);
   };
-  const panel = laneIds.map((id) => ({ id, backend: 'command', model: `model-${id}`, command: ['sh', '-c', laneScript, lanes, id] }));
+  const panel = laneIds.map((id) => ({
+    id,
+    backend: 'command',
+    model: `model-${id}`,
+    command: ['sh', '-c', laneScript, lanes, id],
+  }));
   const writer = { backend: 'command', model: 'writer', command: panel[0].command };
   put(join(home, '.gitconfig'), '[user]\nname = Bench\nemail = bench@example.invalid\n[gc]\nauto = 0\n');
-  put(join(home, '.config/cross-review/config.json'), JSON.stringify({ lanes: panel, writers: { frontend: writer, backend: writer, lead: writer } }));
+  put(
+    join(home, '.config/cross-review/config.json'),
+    JSON.stringify({ lanes: panel, writers: { frontend: writer, backend: writer, lead: writer } }),
+  );
   mkdirSync(join(lanes, 'calls'), { recursive: true });
   const tell = (name, value) => put(join(lanes, name), typeof value === 'string' ? value : JSON.stringify(value));
   tell('answer', { findings: [] });
@@ -63,13 +83,22 @@ export function project(seed, { untouchedFiles = 20 } = {}) {
   /** One run: wall time, peak memory, calls and prompt bytes. */
   const run = (args, expected = [0, 1]) => {
     const start = performance.now();
-    const { status, stdout, stderr } = exec(process.execPath, ['-r', probe, launcher, ...args], { PEAK_FILE: join(root, 'peak') });
+    const { status, stdout, stderr } = exec(process.execPath, ['-r', probe, launcher, ...args], {
+      PEAK_FILE: join(root, 'peak'),
+    });
     const ms = performance.now() - start;
-    if (!expected.includes(status)) throw new Error(`cross-review ${args.join(' ')} exited ${status}: ${stderr}${stdout.slice(-500)}`);
+    if (!expected.includes(status))
+      throw new Error(`cross-review ${args.join(' ')} exited ${status}: ${stderr}${stdout.slice(-500)}`);
     const prompts = readdirSync(join(lanes, 'calls')).map((name) => join(lanes, 'calls', name));
     const bytes = prompts.reduce((sum, path) => sum + statSync(path).size, 0);
     for (const path of prompts) rmSync(path);
-    return { ms, stdout, megabytes: Number(readFileSync(join(root, 'peak'), 'utf8')) / 1024, calls: prompts.length, bytes };
+    return {
+      ms,
+      stdout,
+      megabytes: Number(readFileSync(join(root, 'peak'), 'utf8')) / 1024,
+      calls: prompts.length,
+      bytes,
+    };
   };
   return {
     ...{ root, dir, env, random, files, git, commit, tell, run, write, put },
@@ -80,7 +109,8 @@ export function project(seed, { untouchedFiles = 20 } = {}) {
     },
     /** Commits this many new lines, a hundred to a file. */
     add(lines) {
-      for (let n = 0; n < lines / 100; n += 1) write(`src/${n % 40}/part${n}.ts`, Array.from({ length: 100 }, random.line));
+      for (let n = 0; n < lines / 100; n += 1)
+        write(`src/${n % 40}/part${n}.ts`, Array.from({ length: 100 }, random.line));
       commit();
     },
     /** Commits a change to five neighbouring lines. */
@@ -102,7 +132,8 @@ export function project(seed, { untouchedFiles = 20 } = {}) {
     /** Back to a repository that was never reviewed. */
     forget() {
       git('config', '--remove-section', 'branch.feature');
-      for (const path of [join(dir, '.git/cross-review'), join(home, '.cache')]) rmSync(path, { recursive: true, force: true });
+      for (const path of [join(dir, '.git/cross-review'), join(home, '.cache')])
+        rmSync(path, { recursive: true, force: true });
     },
     remove: () => rmSync(root, { recursive: true, force: true }),
   };

@@ -20,14 +20,20 @@ const commonJs = {
   banner: { js: '"use strict";const __url=require("node:url").pathToFileURL(__filename).href;' },
 };
 // Each of these gets a file of its own, so that a command which does not use it does not even parse it.
-const lateLibraries = /^(@ai-sdk\/|@octokit\/|@secretlint\/|(execa|highlight\.js|log-update|picomatch|smol-toml|undici)($|\/))/;
+const lateLibraries =
+  /^(@ai-sdk\/|@octokit\/|@secretlint\/|(execa|highlight\.js|log-update|picomatch|smol-toml|undici)($|\/))/;
 
 async function compileSchemas(dist) {
   mkdirSync(join(dist, 'validators'), { recursive: true });
   for (const file of readdirSync(join(root, 'schemas'))) {
     const ajv = new Ajv({ code: { source: true, esm: true }, allowUnionTypes: true });
     const contents = standalone(ajv, ajv.compile(JSON.parse(readFileSync(join(root, 'schemas', file), 'utf8'))));
-    const { outputFiles } = await build({ ...common, format: 'esm', stdin: { contents, resolveDir: root }, write: false });
+    const { outputFiles } = await build({
+      ...common,
+      format: 'esm',
+      stdin: { contents, resolveDir: root },
+      write: false,
+    });
     writeFileSync(join(dist, 'validators', file.replace('.schema.json', '.js')), outputFiles[0].text);
   }
 }
@@ -62,11 +68,17 @@ export async function bundle() {
   const late = {};
   try {
     await compileSchemas(draft);
-    await build({ ...commonJs, entryPoints: ['src/cli/main.ts'], outfile: join(draft, 'cli.cjs'), plugins: [splitting(draft, late)] });
+    await build({
+      ...commonJs,
+      entryPoints: ['src/cli/main.ts'],
+      outfile: join(draft, 'cli.cjs'),
+      plugins: [splitting(draft, late)],
+    });
     await build({ ...commonJs, entryPoints: late, outdir: draft, outExtension: { '.js': '.cjs' } });
     const files = readdirSync(draft, { recursive: true }).filter((file) => file.endsWith('js'));
     mkdirSync(join(root, 'dist/validators'), { recursive: true });
-    for (const file of [...files.filter((name) => name !== 'cli.cjs'), 'cli.cjs']) renameSync(join(draft, file), join(root, 'dist', file));
+    for (const file of [...files.filter((name) => name !== 'cli.cjs'), 'cli.cjs'])
+      renameSync(join(draft, file), join(root, 'dist', file));
   } finally {
     rmSync(draft, { recursive: true, force: true });
   }

@@ -8,10 +8,13 @@ export const demo: Command = defineCommand({
   builder: (yargs) => outputOptions(yargs),
   async run({ format, output }): Promise<number> {
     const { renderDemo, runDemo } = await import('../workflows/demo.ts');
-    if ((format ?? 'text') === 'text' && !output) await runDemo({ say: printText, show: (report) => printReport(report, {}) });
+    if ((format ?? 'text') === 'text' && !output)
+      await runDemo({ say: printText, show: (report) => printReport(report, {}) });
     else {
       process.stderr.write('The reviewers in this report are scripted.\n');
-      await printText(await renderDemo([...(format ? ['--format', format] : []), ...(output ? ['--output', resolve(output)] : [])]));
+      await printText(
+        await renderDemo([...(format ? ['--format', format] : []), ...(output ? ['--output', resolve(output)] : [])]),
+      );
     }
     return 0;
   },

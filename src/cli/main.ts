@@ -6,6 +6,7 @@ import { aggregate } from './aggregate.ts';
 import { chain } from './chain.ts';
 import { textOption } from './command.ts';
 import { escalate, refuse, reopen } from './decide.ts';
+import { demo } from './demo.ts';
 import { doctor } from './doctor.ts';
 import { execute } from './execute.ts';
 import { fix } from './fix.ts';
@@ -34,6 +35,7 @@ const commands = [
   chain,
   doctor,
   init,
+  demo,
   skill,
 ];
 

@@ -42,7 +42,9 @@ async function setUp(scratch: string): Promise<Stage> {
   };
   const commit: Stage['commit'] = async (files, message) => {
     const from = packagePath('fixtures/demo', files);
-    for (const path of readdirSync(from, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.txt'))) {
+    for (const path of readdirSync(from, { recursive: true, encoding: 'utf8' }).filter((name) =>
+      name.endsWith('.txt'),
+    )) {
       put(join(cwd, path.slice(0, -'.txt'.length)), readFileSync(join(from, path), 'utf8'));
     }
     await run(['git', 'add', '-A']);
@@ -70,7 +72,9 @@ export function runDemo({ say, show }: Audience): Promise<void> {
       return report;
     };
 
-    await say('# The six reviewers here are scripted, and no model is called.\n# The repository, the rounds and the gate are real.\n\n');
+    await say(
+      '# The six reviewers here are scripted, and no model is called.\n# The repository, the rounds and the gate are real.\n\n',
+    );
     await act(['cross-review', 'hook', 'install']);
     const { findings } = await round(1);
     await say('\n# The hook keeps the branch out of main.\n');
