@@ -1,6 +1,6 @@
 import { isatty } from 'node:tty';
 import { UsageError } from '../core/errors.ts';
-import { type Command, defineCommand } from './command.ts';
+import { type Command, defineCommand, textOption } from './command.ts';
 import { printText } from './output.ts';
 import { timeoutOption } from './timeout.ts';
 
@@ -9,12 +9,11 @@ export const chain: Command = defineCommand({
   describe: 'Run prompts in sequence, each given the output of the one before',
   builder: (yargs) =>
     yargs
-      .option('file', { alias: 'f', type: 'string', requiresArg: true, describe: 'The pipeline; by default, stdin' })
+      .option('file', { alias: 'f', ...textOption('The pipeline; by default, stdin') })
       .option('format', { choices: ['text', 'json'], requiresArg: true, describe: 'How to print the result' })
       .option('json', { type: 'boolean', conflicts: 'format', describe: 'The same as --format json' })
       .option('timeout', timeoutOption),
   async run({ file = '-', format, json, timeout, config }): Promise<number> {
-    if (Array.isArray(file)) throw new UsageError('A chain is one file. Give --file once.');
     if (file === '-' && isatty(0)) throw new UsageError('Give a pipeline with --file FILE, or on stdin.');
     const [{ runChain }, { createProgress }, text, { inertJson }] = await Promise.all([
       import('../workflows/chain.ts'),

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
-import { filesIn, toolCalls, useAgents } from './support.ts';
+import { filesIn, targets, toolCalls, useAgents, writeHome } from './support.ts';
 
 async function chain(box, steps) {
   const { code, stdout, stderr } = await box.start(['chain', '--json'], { input: JSON.stringify({ steps }) }).done;
@@ -45,4 +45,22 @@ test.each([
   const paths =
     sandbox_mode === 'workspace' && backend !== 'codex' ? ['work/new.txt', 'outside.txt'] : ['work/new.txt'];
   expect(await tryWriting({ sandbox_mode }, paths)).toEqual(['work/a.txt', 'work/new.txt']);
+});
+
+test('plan sends the request and the plan through each CLI, and merges their answers', async () => {
+  const box = sandbox();
+  const names = ['claude', 'codex', 'pi', 'gemini', 'opencode'];
+  // Claude Code holds an answer to the schema, which wants every field.
+  const blank = { file: null, line: null, endLine: null, category: null, detail: null, quote: null, fix: null };
+  const text = JSON.stringify({ findings: [{ ...blank, title: 'R2 never expires', severity: 'P2' }], checks: [] });
+  const mock = await useAgents(box, names, { text });
+  writeHome(box, { '.config/cross-review/config.json': { lanes: names.map((id) => ({ id, ...targets[id] })) } });
+  box.write({ 'plan.md': '# Reset\n\n- R1: Send a link.\n- R2: The link sets a password.\n' });
+  const { code, stdout } = await box.start(['plan', 'Let users reset a password', 'plan.md', '--format', 'json']).done;
+  const { lanes, findings } = JSON.parse(stdout);
+  expect(code).toBe(1);
+  expect(lanes.map(({ status, requestedModel }) => requestedModel ?? status)).toEqual(names.map(() => 'ok'));
+  expect(findings).toMatchObject([{ file: 'plan.md', line: 4, severity: 'P1', consensus: true }]);
+  const asked = mock.requests.filter(({ text }) => /reset a password.*4 - R2: The link/s.test(text));
+  expect(new Set(asked.map(({ model }) => model)).size).toBe(4);
 });

@@ -1,0 +1,47 @@
+import { mergeVotes } from './merge.ts';
+import type { Report, ReportedLane } from './report.ts';
+import { judge, tally } from './summary.ts';
+import { sumKnown } from './usage.ts';
+import { type GatePolicy, meetsQuorum, type Quorum } from './verdict.ts';
+import type { Claim } from './vote.ts';
+
+export interface LaneReview {
+  lane: ReportedLane;
+  claims: Claim[];
+}
+
+interface Framing {
+  description: string;
+  quorum: Quorum;
+  gate: GatePolicy;
+  notes: string[];
+}
+
+export function hasQuorum(lanes: ReportedLane[], quorum: Quorum): boolean {
+  const readers = lanes.filter(({ status }) => status === 'ok').map(({ id, model }) => ({ lane: id, model }));
+  return meetsQuorum(readers, quorum);
+}
+
+/** Merges one answer a lane, for a round that has no change and is not stored. The caller says what to do next. */
+export function loneRound(reviews: LaneReview[], { description, quorum, gate, notes }: Framing): Omit<Report, 'next'> {
+  const lanes = reviews.map(({ lane }) => lane);
+  const votes = reviews.flatMap(({ lane, claims }) =>
+    claims.map((claim, index) => ({ ...claim, lane: lane.id, model: lane.model, index, round: 1 })),
+  );
+  const findings = mergeVotes([], votes, '');
+  const judged = judge({ findings, lanes, gate, complete: hasQuorum(lanes, quorum), empty: false });
+  const [tokens, costUsd] = [sumKnown(lanes.map((lane) => lane.tokens)), sumKnown(lanes.map((lane) => lane.costUsd))];
+  return {
+    version: 1,
+    round: 1,
+    ...judged,
+    subject: { description, base: null, head: null, uncommitted: false, partial: true },
+    coverage: null,
+    quorum: quorum.lanes,
+    movement: null,
+    trend: [{ round: 1, ...tally(judged.findings, judged.verdict), tokens, costUsd }],
+    lanes,
+    skipped: [],
+    notes,
+  };
+}

@@ -1,0 +1,8 @@
+import type { Claim } from '../core/vote.ts';
+import { maskSecrets } from './scan.ts';
+
+export async function maskClaim(claim: Claim): Promise<Claim> {
+  const safe = { ...claim };
+  for (const key of ['title', 'detail', 'quote', 'fix'] as const) safe[key] = (await maskSecrets(claim[key])).text;
+  return safe;
+}
