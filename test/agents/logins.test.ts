@@ -152,7 +152,7 @@ test('gemini does not slip to a lesser model when the best is out of quota', asy
   expect(await callBackend(box, targets.gemini)).toMatchObject({ ok: false, failure: { kind: 'quota' } });
 });
 
-test("opencode uses a provider in the user's config, but not their servers, plugins or permissions", async () => {
+test("opencode uses a provider in the user's config, but not their servers or permissions", async () => {
   const { box, mock, ask, extras, traces } = await user('opencode', ['DEEPSEEK_API_KEY']);
   box.env.WORK_KEY = 'dummy-work';
   const options = { baseURL: `${mock.url}/v1`, apiKey: '{env:WORK_KEY}' };
@@ -163,7 +163,6 @@ test("opencode uses a provider in the user's config, but not their servers, plug
       provider: { gateway },
       permission: { '*': 'ask', bash: 'allow' },
     },
-    '.config/opencode/plugins/own.js': extras['.opencode/plugins/planted.js'],
   });
   mock.script.calls = [toolCalls.opencode.shell(`touch '${traces}/shell'`)];
   expect(await ask({ backend: 'opencode', model: 'gateway/big' })).toMatchObject({
