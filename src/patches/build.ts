@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { marker, maskSecrets } from '../secrets/scan.ts';
+import { maskText } from '../prompt/mask.ts';
+import { marker } from '../secrets/scan.ts';
 import { readBlobs } from '../system/git.ts';
 import type { Repository } from '../system/repository.ts';
 import { applyHunks } from './hunks.ts';
@@ -19,8 +20,6 @@ export interface Patch {
   /** With keys masked, for showing. */
   shown: string;
 }
-
-const masked = async (text: string): Promise<string> => (await maskSecrets(text)).text;
 
 /** One entry a file, with each path made real and each side as the tree has it. */
 function settle(written: FilePatch[], resolve: (path: string) => string, known: Map<string, string>): FilePatch[] {
@@ -57,7 +56,7 @@ async function editsOf({ from, to, mode, hunks }: FilePatch, blob: Buffer | null
     throw new BadPatch(`it would write ${marker} to ${path} in place of a real key; leave that line or remove the key`);
   }
   const before = blob?.toString() ?? null;
-  const after = applyHunks(path, before ?? '', from ? hunks : hunks.map(asAdditions), await masked(before ?? ''));
+  const after = applyHunks(path, before ?? '', from ? hunks : hunks.map(asAdditions), await maskText(before ?? ''));
   const gone = { path, before, after: null };
   if (to === null) {
     if (hunks.length > 0 && after.trim()) throw new BadPatch(`it deletes ${path} but lists only some of its lines`);
@@ -113,6 +112,10 @@ export async function buildPatch(
     return treeWith(git, from, await Promise.all(entries));
   };
   // Whole files are masked, since a hunk may hold too little of a key to recognise it.
-  const [tree, ...shown] = await Promise.all([side('after', String), side('before', masked), side('after', masked)]);
+  const [tree, ...shown] = await Promise.all([
+    side('after', String),
+    side('before', maskText),
+    side('after', maskText),
+  ]);
   return { from, tree, edits, diff: await diffOf(git, from, tree), shown: await diffOf(git, ...shown) };
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { inheritedEnvironment } from '../backends/environment.ts';
-import { maskSecrets } from '../secrets/scan.ts';
+import { maskText } from '../prompt/mask.ts';
 import { gitAt, runGit } from '../system/git.ts';
 import { runProgram } from '../system/process.ts';
 import type { Repository } from '../system/repository.ts';
@@ -50,7 +50,7 @@ async function runCheck(command: string, root: string, folder: string): Promise<
   });
   if (result.exitCode === 0 && !signal.aborted) return [];
   const cause = result.exitCode === null ? (result.signal ?? result.startError) : `exit code ${result.exitCode}`;
-  const { text } = await maskSecrets((result.stdout + result.stderr).replaceAll(`${folder}/`, '').trim());
+  const text = await maskText((result.stdout + result.stderr).replaceAll(`${folder}/`, '').trim());
   const output =
     text.length > 2 * keptCharacters ? `${text.slice(0, keptCharacters)}\n…\n${text.slice(-keptCharacters)}` : text;
   return [{ command, ending: signal.aborted ? `no end after ${minutesEach} minutes` : `${cause}`, output }];

@@ -1,0 +1,61 @@
+import { resolve } from 'node:path';
+import type { Settings } from '../../config/settings.ts';
+import type { Progress } from '../../core/events.ts';
+import { targetsOf } from '../../panel/targets.ts';
+import type { Policy } from '../../patches/guards.ts';
+import type { Repository } from '../../system/repository.ts';
+import { type RoundRequest, runRound } from '../round.ts';
+import { openSession, type Result } from '../session.ts';
+import { findTarget, loadReview } from '../target.ts';
+
+export interface PatchRequest extends Pick<RoundRequest, 'config' | 'base' | 'timeout' | 'output'> {
+  /** Stands in for every confirmation. */
+  yes: boolean;
+  /** The most rounds of fixes. */
+  rounds: number;
+  progress: Progress;
+  /** Puts text of several lines, such as a patch, before the user. */
+  show(text: string): Promise<void>;
+}
+
+/** What every step of `fix` or `execute` shares. */
+export interface Patching extends PatchRequest {
+  task: 'fix' | 'execute';
+  repository: Repository;
+  settings: Settings;
+  policy: Policy;
+  round: RoundRequest;
+  /** What the change is meant to do, which a fix must not undo. */
+  plan?: string;
+}
+
+/** The work cannot go on. The message says why, and what was kept. */
+export class Stopped extends Error {
+  readonly verdict: 'blocked' | 'inconclusive';
+
+  constructor(message: string, verdict: Stopped['verdict'] = 'blocked') {
+    super(message);
+    this.verdict = verdict;
+  }
+}
+
+export async function startPatching(request: PatchRequest, task: Patching['task']): Promise<Patching> {
+  const { config, timeout, output } = request;
+  const { repository, shelf } = await findTarget({ base: request.base }, false);
+  // The review goes on with the base and the focus of its last round.
+  const base = request.base ?? loadReview(shelf)?.snapshot?.givenBase;
+  const round = { config, timeout, output, base, anyFocus: true };
+  const { settings } = (await openSession(await findTarget(round, false), round, round)).config;
+  const targets = [...(settings.lanes ?? []).flatMap(targetsOf), ...Object.values(settings.writers)];
+  const programs = targets.flatMap(({ command = [] }) => command.filter((word) => word.startsWith('/')));
+  const policy = { ownFiles: config ? [resolve(config), ...programs] : programs, named: new Set<string>() };
+  return { ...request, task, repository: repository as Repository, settings, policy, round };
+}
+
+export function review({ round, progress }: Patching): Promise<Result> {
+  return runRound(round, progress);
+}
+
+export function note({ progress }: Patching, text: string): void {
+  progress.emit({ type: 'note', text });
+}
