@@ -1,9 +1,10 @@
+import type { Finding } from './finding.ts';
 import { mergeVotes } from './merge.ts';
 import type { Report, ReportedLane } from './report.ts';
 import { judge, tally } from './summary.ts';
 import { sumKnown } from './usage.ts';
 import { type GatePolicy, meetsQuorum, type Quorum } from './verdict.ts';
-import type { Claim } from './vote.ts';
+import type { Claim, Vote } from './vote.ts';
 
 export interface LaneReview {
   lane: ReportedLane;
@@ -15,6 +16,8 @@ interface Framing {
   quorum: Quorum;
   gate: GatePolicy;
   notes: string[];
+  /** Words that say where a claim is, not what it is, and so are no sign that two claims are the same. */
+  placeNames?: RegExp;
 }
 
 export function hasQuorum(lanes: ReportedLane[], quorum: Quorum): boolean {
@@ -22,13 +25,25 @@ export function hasQuorum(lanes: ReportedLane[], quorum: Quorum): boolean {
   return meetsQuorum(readers, quorum);
 }
 
+function mergeWithout(words: RegExp, votes: Vote[]): Finding[] {
+  const without = (text: string): string => text.replace(words, '');
+  const originals = new Map(
+    votes.map((vote) => [{ ...vote, title: without(vote.title), detail: without(vote.detail) }, vote]),
+  );
+  return mergeVotes([], [...originals.keys()], '').map((finding) => ({
+    ...finding,
+    votes: finding.votes.map((vote) => originals.get(vote) as Vote),
+  }));
+}
+
 /** Merges one answer a lane, for a round that has no change and is not stored. The caller says what to do next. */
-export function loneRound(reviews: LaneReview[], { description, quorum, gate, notes }: Framing): Omit<Report, 'next'> {
+export function loneRound(reviews: LaneReview[], framing: Framing): Omit<Report, 'next'> {
+  const { description, quorum, gate, notes, placeNames } = framing;
   const lanes = reviews.map(({ lane }) => lane);
   const votes = reviews.flatMap(({ lane, claims }) =>
     claims.map((claim, index) => ({ ...claim, lane: lane.id, model: lane.model, index, round: 1 })),
   );
-  const findings = mergeVotes([], votes, '');
+  const findings = placeNames ? mergeWithout(placeNames, votes) : mergeVotes([], votes, '');
   const judged = judge({ findings, lanes, gate, complete: hasQuorum(lanes, quorum), empty: false });
   const [tokens, costUsd] = [sumKnown(lanes.map((lane) => lane.tokens)), sumKnown(lanes.map((lane) => lane.costUsd))];
   return {

@@ -7,7 +7,7 @@ export interface Plan {
 
 // After any heading, list, table or emphasis marks: "- [x] **R3**", "2. R3:", "| R3 |", "### Requirement R-03".
 const stated = /^[^\p{L}]{0,80}(?:x\][^\p{L}]{0,20})?(?:requirement )?R-?(\d{1,6})(?![a-z\d])/iu;
-const named = /(?<![a-z\d])R-?(\d{1,6})(?![a-z\d])/gi;
+export const requirementNames: RegExp = /(?<![a-z\d])R-?(\d{1,6})(?![a-z\d])/gi;
 
 export function parsePlan(path: string, text: string): Plan {
   const lines = text.trimEnd().split(/\r?\n/);
@@ -22,5 +22,5 @@ export function parsePlan(path: string, text: string): Plan {
 
 /** The lines of the requirements that a text names, in the order that it names them. */
 export function linesNamedIn(text: string, { requirements }: Plan): number[] {
-  return [...text.matchAll(named)].flatMap(([, number]) => requirements.get(Number(number)) ?? []);
+  return [...text.matchAll(requirementNames)].flatMap(([, number]) => requirements.get(Number(number)) ?? []);
 }

@@ -6,7 +6,7 @@ import type { ChangedFile } from '../core/diff.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Progress } from '../core/events.ts';
 import { hasQuorum, loneRound } from '../core/lone-round.ts';
-import { type Plan, parsePlan } from '../core/plan.ts';
+import { type Plan, parsePlan, requirementNames } from '../core/plan.ts';
 import type { Report, ReportedLane } from '../core/report.ts';
 import { describeBlocking } from '../core/summary.ts';
 import { count } from '../core/text.ts';
@@ -61,7 +61,7 @@ function asNewFile({ path, lines }: Plan): ChangedFile {
 }
 
 function nextStep({ verdict, findings }: Pick<Report, 'verdict' | 'findings'>): string {
-  if (verdict === 'blocked') return `Cover ${describeBlocking(findings)} in the plan, then review it again.`;
+  if (verdict === 'blocked') return `Revise the plan for ${describeBlocking(findings)}, then review it again.`;
   if (verdict === 'clear') return 'Build it, then run cross-review on the change.';
   return 'Run it again with enough lanes, on two models; cross-review doctor checks them.';
 }
@@ -104,6 +104,6 @@ export async function reviewPlan(
     },
   );
   const reviews = outcomes.map((outcome) => ({ lane: reportedLane(outcome), claims: outcome.ok ? outcome.value : [] }));
-  const round = loneRound(reviews, { description, quorum, gate: settings.gate, notes });
+  const round = loneRound(reviews, { description, quorum, gate: settings.gate, notes, placeNames: requirementNames });
   return { report: { ...round, next: nextStep(round) }, file: asNewFile(plan) };
 }

@@ -35,9 +35,9 @@ describe.each(Object.entries(agents))('%s', (name, { command, invocation, trust 
     const idle = await type(box, mock, command, 'Hello');
     expect(idle).toMatch(/Run one round of cross-review|cross-review\/SKILL\.md/);
     expect(idle).not.toContain(body);
-    const called = await type(box, mock, command, `${invocation} only src/auth`);
+    const called = await type(box, mock, command, `${invocation} the locking`);
     expect(called).toContain(body);
-    expect(called).toContain('only src/auth');
+    expect(called).toContain('the locking');
   });
 
   test("loads the project's skill", async () => {

@@ -49,6 +49,22 @@ test('one gap from two models is consensus, wherever they put it, and two gaps o
   ]);
 });
 
+test('naming the same requirement does not make two gaps one', () => {
+  const box = setUp();
+  const twice = { title: 'R2: Link can be used twice', detail: 'After a reset the same link sets the password again.' };
+  const stale = {
+    title: 'R2: Reset link has no expiry',
+    detail: 'A link found in an old mailbox can take over the account.',
+  };
+  box.script({ a: { findings: [stale] }, b: { findings: [twice] } });
+  expect(
+    box
+      .review()
+      .findings.map(({ title }) => title)
+      .sort(),
+  ).toEqual([twice.title, stale.title]);
+});
+
 test('without a quorum it is inconclusive, and --lanes does not lower the quorum', () => {
   const box = setUp();
   expect(box.review('--lanes', 'a')).toMatchObject({ code: 3, verdict: 'inconclusive', quorum: 2 });

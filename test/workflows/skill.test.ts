@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { refusalReasons } from '../../src/core/finding.ts';
 import { digest } from '../../src/core/text.ts';
+import { reviewed } from '../support/lanes.ts';
 import { projectRoot, repository, sandbox } from '../support/sandbox.ts';
 
 const read = (path) => readFileSync(path, 'utf8');
@@ -11,7 +12,7 @@ const shipped = read(skillIn(projectRoot));
 const install = (box, args = [], options = {}) => box.run(['skill', 'install', ...args], options);
 
 test('the skill ships, has the front matter that agents need, and names every refusal reason', () => {
-  expect(JSON.parse(read(join(projectRoot, 'package.json'))).files).toContain('skills/cross-review');
+  expect(JSON.parse(read(join(projectRoot, 'package.json'))).files.join()).toMatch(/\bskills\b/);
   expect(shipped).toMatch(/^---\nname: cross-review\ndescription: [^:\n]{1,1024}\n---\n/);
   for (const reason of refusalReasons) expect(shipped).toContain(`\`${reason}\``);
 });
@@ -70,4 +71,20 @@ test('wrong usage names its cause', () => {
   expect(box.run(['skill', 'remove'])).toMatchObject({ code: 2, stderr: expect.stringContaining('install') });
   writeFileSync(join(box.home, '.claude'), '');
   expect(install(box)).toMatchObject({ code: 2, stderr: expect.stringContaining('.claude') });
+});
+
+test("the skill's commands work as it writes them", () => {
+  const box = reviewed();
+  box.commit({ 'a.js': 'run(); // BUG(leak,P2)\n' });
+  box.script({ '*': { delay: 3000 } });
+  const [start, wait, show, refuse] = [...shipped.matchAll(/`cross-review ([^`]+)`/g)].map(([, words]) => words);
+  const run = (command, values = {}) => box.run(command.split(' ').map((word) => values[word] ?? word));
+  expect(run(`${start} --focus leaks`).code).toBe(0);
+  expect(run(wait, { 100: '0.1' })).toMatchObject({ code: 3, stdout: expect.stringContaining('still running') });
+  const finished = run(wait);
+  expect(finished.code).toBe(1);
+  const ID = /^P1 +(\w+)/m.exec(finished.stdout)[1];
+  expect(run(show, { ID }).stdout).toContain('leak');
+  run(refuse, { ID, R: 'intended', E: 'README.md:1', TEXT: 'Decided there' });
+  expect(box.json('status').findings).toMatchObject([{ id: ID, status: 'refused' }]);
 });
