@@ -1,8 +1,11 @@
 import { distanceBetween, gapBetween, sameQuote } from './place.ts';
 import { meaningOf, type Profile } from './profile.ts';
 
-const faintest = 0.08;
+// Wording this far apart is no evidence either way, and most pairs end here.
+const faintest = 0.12;
+// The least that one title on the same lines scores, however the details differ.
 const sameTitle = 0.5;
+// The distance at which half of the reward for nearness is left.
 const nearLines = 10;
 const nameDiscount = 0.8;
 const otherKind = 0.85;
@@ -33,7 +36,7 @@ function remoteFactor(a: Profile, b: Profile): number {
   return links === 1 && a.heading !== b.heading ? elsewhereWithName : elsewhere;
 }
 
-/** Two defects in one piece of code share its names too, so there they count for less than other words. */
+/** Two defects in one piece of code share its names too, so agreeing on little else counts for little there. */
 function localFactor(a: Profile, b: Profile): number {
   if (a.foreign !== b.foreign) return 1;
   let shared = 0;

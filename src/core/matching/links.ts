@@ -2,7 +2,7 @@ import { likeness } from './likeness.ts';
 import type { Profile } from './profile.ts';
 import { compareWording } from './wording.ts';
 
-const weakest = 0.03;
+const weakest = 0.05;
 
 /** The evidence about one pair of votes, which are given by their place in the list of profiles. */
 export interface Link {

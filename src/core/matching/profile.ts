@@ -1,6 +1,7 @@
 import type { Vote } from '../vote.ts';
 import { isForeign, type Word } from './words.ts';
 
+// The position at which a word counts half.
 const fadingWords = 60;
 const kindWeight = 1.5;
 // A word that has added its kind or its parts adds less of itself.

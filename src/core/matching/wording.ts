@@ -4,7 +4,7 @@ import { isForeign } from './words.ts';
 // Keeps the rarity of a word from swinging in a round of two or three votes.
 const imaginedVotes = 4;
 // A term links a vote to this many of its neighbours at most, so time grows in step with the round.
-const reach = 64;
+const reach = 32;
 
 interface Posting {
   votes: number[];

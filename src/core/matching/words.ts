@@ -19,7 +19,8 @@ const longestText = 4000;
 // Thai, Lao, Burmese, Khmer, kana and Chinese. Plain ranges compile far faster than \p{..}.
 const unspacedLetters = '\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3040-\\u30ff\\u3400-\\u9fff';
 const spacedLetters = '\\w\\u00c0-\\u0dff\\u10a0-\\u10ff\\u1e00-\\u1fff\\uac00-\\ud7af';
-const run = new RegExp(`off.by.one|[${spacedLetters}]+|([${unspacedLetters}]+)`, 'gi');
+// "Off by one" is the only phrase that is read as one word.
+const run = new RegExp(`off[- ]by[- ]one|[${spacedLetters}]+|([${unspacedLetters}]+)`, 'gi');
 
 /** Written in letters other than the Latin ones, which code uses. */
 export function isForeign(word: string): boolean {
@@ -29,6 +30,12 @@ export function isForeign(word: string): boolean {
 /** The stemmer knows only English. Elsewhere, cutting a word short drops most endings. */
 function stem(word: string): string {
   return /^\w+$/.test(word) ? stemmer(word) : word.slice(0, 5);
+}
+
+function splitName(name: string): string[] {
+  if (/[- ]/.test(name)) return ['offbyone'];
+  const marked = name.replace(/([a-z\d](?=[A-Z])|[A-Z](?=[A-Z][a-z]{2}))/g, '$1_');
+  return marked.toLowerCase().split('_').filter(Boolean);
 }
 
 function listed(text: string): string[] {
@@ -48,12 +55,8 @@ export function wordReader(): (text: string) => Word[] {
   const isFiller = (word: string): boolean => fillerSet.has(word) || (word.length < 2 && !isForeign(word));
 
   function wordOf(text: string): Word {
-    const pieces = text
-      .replace(/([a-z\d](?=[A-Z])|[A-Z](?=[A-Z][a-z]{2}))/g, '$1_')
-      .toLowerCase()
-      .split('_')
-      .filter(Boolean);
-    const whole = pieces.join('').replace(/[- ]/g, '');
+    const pieces = /^[a-z]+$/.test(text) ? [text] : splitName(text);
+    const whole = pieces.join('');
     const code = pieces.length > 1;
     const key = code ? whole : stem(whole);
     const parts = code ? pieces.filter((piece) => !isFiller(piece)).map(stem) : [];
