@@ -57,7 +57,14 @@ function weigh(words: Word[]): Map<string, number> {
 export function profileOf<V extends Vote>(vote: V, read: (text: string) => Word[]): Profile<V> {
   const title = read(vote.title);
   const words = title.concat(read(vote.detail));
-  const code = words.filter((word) => word.code && !word.kind && !word.filler);
+  const names = new Set<string>();
+  const nameTerms = new Set<string>();
+  for (const word of words) {
+    if (!word.code || word.kind || word.filler) continue;
+    names.add(word.key);
+    nameTerms.add(word.key);
+    for (const part of word.parts) nameTerms.add(part);
+  }
   const heading = title.map(({ key }) => key).join(' ') || vote.title;
   const terms = weigh(words);
   // A title of nothing but fillers still has to find its twin.
@@ -68,8 +75,8 @@ export function profileOf<V extends Vote>(vote: V, read: (text: string) => Word[
     title,
     heading,
     terms,
-    names: new Set(code.map(({ key }) => key)),
-    nameTerms: new Set(code.flatMap(({ key, parts }) => [key, ...parts])),
+    names,
+    nameTerms,
     source: new Set(read(`${vote.quote} ${vote.scope ?? ''}`).map(({ key }) => key)),
     foreign: title.some(({ key }) => isForeign(key)),
   };

@@ -38,6 +38,11 @@ function splitName(name: string): string[] {
   return marked.toLowerCase().split('_').filter(Boolean);
 }
 
+/** Even a filler means something as the name of a function, as in `Date.now()`. */
+function asCode({ text, key, parts, kind }: Word): Word {
+  return { text, key, parts, kind, filler: key.length < 2, code: true };
+}
+
 function listed(text: string): string[] {
   return text.trim().split(/\s+/);
 }
@@ -85,7 +90,7 @@ export function wordReader(): (text: string) => Word[] {
       const before = text[found.index - 1];
       const after = text[run.lastIndex];
       const marked = after === '(' || before === '.' || (before === '`' && after === '`');
-      words.push(marked && !word.code ? { ...word, code: true, filler: word.key.length < 2 } : word);
+      words.push(marked && !word.code ? asCode(word) : word);
     }
     return words;
   };
