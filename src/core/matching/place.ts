@@ -27,10 +27,12 @@ export function sameScope(a: Vote, b: Vote): boolean {
 /** The gap, in lines, corrected for what else is known of the two places. */
 export function distanceBetween(a: Vote, b: Vote, gap: number): number {
   if (a.line === null || b.line === null || gap === Infinity) return gap;
-  if (gap > 0 && a.scope && b.scope && a.scope !== b.scope) return Infinity;
+  // One title in two functions is one mistake made twice. Otherwise one of them may be a callback inside the other.
+  const twoScopes = gap > 0 && Boolean(a.scope && b.scope) && a.scope !== b.scope;
+  if (twoScopes && a.title === b.title) return Infinity;
   // A wide range says little about where the defect is.
   const span = Math.max(a.endLine ?? a.line, b.endLine ?? b.line) - Math.min(a.line, b.line);
   const distance = gap + (span - gap) * widthWeight;
   // A lane that skips an old finding may report its look-alike nearby, and nothing else would tell them apart.
-  return distance * (a.round === b.round ? 1 : 2) * (sameScope(a, b) ? 0.5 : 1);
+  return distance * (a.round === b.round ? 1 : 2) * (sameScope(a, b) ? 0.5 : twoScopes ? 2 : 1);
 }

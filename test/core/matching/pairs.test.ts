@@ -274,6 +274,12 @@ test('one enclosing function brings distant votes together', () => {
   expect(defectsIn(...pair({ scope: 'function transfer() {' }))).toBe(1);
 });
 
+test('a vote inside a callback joins one in the function around it', () => {
+  const outer = ['a.ts:10', 'The saves inside forEach are not awaited', '', { scope: 'async function sync() {' }];
+  const inner = ['a.ts:14', 'forEach does not await each save', '', { scope: 'rows.forEach(async (row) => {' }];
+  expect(defectsIn(outer, inner)).toBe(1);
+});
+
 test("a vote that names the other's code is linked to it across files", () => {
   const pair = (scope, quote) => [
     ['price.ts:4', 'The amount is in cents where renderTotal expects dollars', '', { scope }],
