@@ -37,7 +37,7 @@ export function patchOptions(yargs: Argv<GlobalOptions>, rounds: number): Argv<P
 
 /** Text for a person. It keeps out of stdout when a program is to read that. */
 export async function show(options: OutputOptions, text: string): Promise<void> {
-  const safe = `${inert(text.replace(/\n+$/, ''))}\n\n`;
+  const safe = `${inert(text.trimEnd())}\n\n`;
   if (stdoutFormat(options) === 'text') await printText(safe);
   else process.stderr.write(safe);
 }

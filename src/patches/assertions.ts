@@ -16,7 +16,8 @@ const cutsOff = /^\s*(return\b|try\b|if\b|\/\*(?!.*\*\/))/;
 const startsTest =
   /^\s*((async |pub )*(def|fn|func|function|class) |(it|test|describe|context)\b|@\w|#\[|\[(Fact|Test|Theory))/;
 
-export function isTestFile(path: string): boolean {
+function isTestFile(path: string): boolean {
+  if (/\.(md|rst)$/i.test(path)) return false;
   return testFolder.test(folded(path)) || testName.test(folded(path)) || testClass.test(path);
 }
 
@@ -34,7 +35,7 @@ export function touchesAssertions({ path, status, hunks }: ChangedFile, before: 
   return hunks.some((hunk) => {
     let inNewTest = false;
     return numberedLines(hunk).some(({ sign, text, oldLine }) => {
-      const line = text.slice(0, 500);
+      const line = text.slice(0, 500).replace(/'[^']*'|"[^"]*"/g, "''");
       inNewTest = sign === '+' && (inNewTest || startsTest.test(line));
       if (sign === ' ' || oldLine < firstLine + Number(sign === '+') || harmless.test(line)) return false;
       return sign === '-' || switchesOff.test(line) || (!inNewTest && cutsOff.test(line));

@@ -6,10 +6,11 @@ import { BadPatch, type WrittenHunk } from './patch.ts';
 
 const bom = '\ufeff';
 const withoutBom = (text: string): string => (text.startsWith(bom) ? text.slice(1) : text);
+const bare = (line: string): string => withoutBom(line).trimEnd();
 
 /** Finds runs of lines, whatever blanks they end in. Indentation counts, since in some languages it is the meaning. */
 function finder(lines: string[]): (hunk: WrittenHunk, name: string) => number {
-  const joined = (some: string[]): string => `\n${some.map((line) => `${withoutBom(line).trimEnd()}\n`).join('')}`;
+  const joined = (some: string[]): string => `\n${some.map((line) => `${bare(line)}\n`).join('')}`;
   const text = joined(lines);
   return ({ lines: written, line }, name) => {
     const old = written.filter((each) => /^[ -]/.test(each)).map((each) => each.slice(1));
@@ -21,7 +22,8 @@ function finder(lines: string[]): (hunk: WrittenHunk, name: string) => number {
     if (line && joined(lines.slice(line - 1, line - 1 + old.length)) === wanted) return line - 1;
     const offset = text.indexOf(wanted);
     if (offset < 0) {
-      const absent = old.find((each) => !text.includes(joined([each])));
+      const present = new Set(lines.map(bare));
+      const absent = old.find((each) => !present.has(bare(each)));
       const hint = absent === undefined ? 'its lines are not in that order' : `no line reads "${shorten(absent, 80)}"`;
       throw new BadPatch(`${name} does not match the file: ${hint}`);
     }

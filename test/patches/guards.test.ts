@@ -56,7 +56,7 @@ test("an existing test's assertions are left for a person, and new tests pass", 
   ];
   for (const answer of weakening) expect((await reasonsFor(box, answer)).join(), answer).toMatch("test's assertions");
   const harmless = [
-    below('});', "test('zero', () => {\n  if (on) expect(sum(0, 0)).toBe(0);\n});"),
+    below('});', "test('exit at zero', () => {\n  if (on) expect(sum(0, 0)).toBe(0);\n});"),
     change('sum.test.js', "import a from 'a';", "import { a, b } from 'a';"),
     change('lib.rs', 'fn one() {}', 'fn two() {}') + change('latest.js', 'a', 'b') + create('new.test.js'),
   ];

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { UsageError } from '../../core/errors.ts';
 import { isCredentialFile } from '../../secrets/credential-files.ts';
 import { readInput } from '../../system/files.ts';
@@ -11,9 +12,10 @@ const limits = { characters: 100_000, terms: 12, related: 8, filesWithTerm: 30 }
 
 /** The file's text if `argument` names a file, else the argument itself. */
 export function readPlan(argument: string): string {
-  const isFile =
-    argument === '-' || /^[^\s]*(\/[^\s]*|\.\w+)$|^([./~]|\S+\/).*\.(md|txt)$/i.test(argument.slice(0, 1024));
-  const plan = (isFile || existsSync(argument) ? readInput(argument) : argument).replace(/\r\n?/g, '\n').trim();
+  const isFile = argument === '-' || /^[^\s]*(\/[^\s]*|\.\w+)$|^[./~].*\.(md|txt)$/i.test(argument.slice(0, 1024));
+  const plan = stripVTControlCharacters(isFile || existsSync(argument) ? readInput(argument) : argument)
+    .replace(/\r\n?/g, '\n')
+    .trim();
   if (!plan) throw new UsageError('The plan is empty. Give a plan file, or the task as text.');
   if (plan.includes('\0')) throw new UsageError('The plan is not UTF-8 text. Save it as UTF-8.');
   if (plan.length > limits.characters) {

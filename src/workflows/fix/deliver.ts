@@ -4,9 +4,8 @@ import { count, digest } from '../../core/text.ts';
 import type { Patch } from '../../patches/build.ts';
 import { applyToWorkTree } from '../../patches/work-tree.ts';
 import { writeAtomically } from '../../system/files.ts';
+import { shellWord } from '../gate.ts';
 import { note, type Patching, Stopped } from './patching.ts';
-
-const shellWord = (word: string): string => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** The kept copy is exact, so its context may hold keys. */
 export function keep({ repository }: Patching, { diff }: Patch): { file: string; howTo: string } {
