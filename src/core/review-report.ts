@@ -51,6 +51,7 @@ function nextStep(
   command: string,
 ): string {
   const round = roundOnSnapshot(review);
+  const run = `run \`${command}\``;
   if (verdict === 'empty') return 'Name another change with REV or --base, if you meant one.';
   if (verdict === 'clear') {
     if (review.partial) return 'A partial review does not open the gate.';
@@ -58,11 +59,11 @@ function nextStep(
     return review.pin ? 'Ready to push.' : 'Ready to merge.';
   }
   if (!round)
-    return `${review.round ? `The code or the rubric has changed since round ${review.round.number}` : 'It has not been reviewed'}: run ${command}`;
-  if (round.state === 'running') return `Round ${round.number} has not finished: run ${command}`;
+    return `${review.round ? `The code or the rubric has changed since round ${review.round.number}` : 'It has not been reviewed'}: ${run}.`;
+  if (round.state === 'running') return `Round ${round.number} has not finished: ${run}.`;
   if (verdict === 'inconclusive')
-    return `Run ${command} again to do only the missing work; cross-review doctor checks the lanes.`;
-  return `Fix ${describeBlocking(findings)}, or refuse with a valid reason (cross-review refuse ID), then run ${command}`;
+    return `Check the lanes with \`cross-review doctor\`, then ${run} to do only the missing work.`;
+  return `Fix or refuse ${describeBlocking(findings)}, then ${run}.`;
 }
 
 export function reportOf(review: CurrentReview, { gate, notes, command }: Framing): Report {

@@ -19,7 +19,7 @@ function whileRunning(report: Report): Report {
     ...report,
     verdict: 'inconclusive',
     consensusClear: false,
-    next: 'A round is still running: wait for it with cross-review status --wait',
+    next: 'A round is still running: wait for it with `cross-review status --wait`.',
   };
 }
 
