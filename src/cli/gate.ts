@@ -1,6 +1,7 @@
 import { type Command, defineCommand, textOption } from './command.ts';
 import { outputOptions, printReport } from './output.ts';
 import { withProgress } from './progress.ts';
+import { choosePull, pullOptions } from './pull-request.ts';
 import { timeoutOption } from './timeout.ts';
 
 export const gate: Command = defineCommand({
@@ -10,7 +11,8 @@ export const gate: Command = defineCommand({
     outputOptions(yargs)
       .positional('rev', { type: 'string', describe: 'The branch or commit to merge. HEAD by default' })
       .options({
-        base: textOption('The branch that it would merge into'),
+        base: { ...textOption('The branch that it would merge into'), conflicts: 'pr' },
+        ...pullOptions,
         review: { type: 'boolean', default: true, describe: 'Review what is missing; --no-review only looks it up' },
         override: { type: 'boolean', describe: 'Admit exactly this change, on the record' },
         note: { ...textOption('Why the gate is overridden'), implies: 'override' },
@@ -19,13 +21,15 @@ export const gate: Command = defineCommand({
   async run(options): Promise<number> {
     const { checkGate, overrideGate, passes, runGate } = await import('../workflows/gate.ts');
     const { rev, base, config, timeout } = options;
-    const request = { rev, base, config, timeout };
+    const pull = await choosePull(options, 'cross-review gate');
+    const request = { rev, base, config, timeout, ...pull.selection };
     const { report, files } = await (options.override
       ? overrideGate(request, options.note)
       : options.review
         ? withProgress(options, (progress) => runGate(request, progress))
         : checkGate(request));
     const code = await printReport(report, options, { files });
+    await pull.post(report);
     return passes(report) ? 0 : code;
   },
 });

@@ -4,12 +4,14 @@ import type { RoundRequest } from '../workflows/round.ts';
 import { type Command, defineCommand, textOption } from './command.ts';
 import { type OutputOptions, outputOptions, printReport, printText, stdoutFormat } from './output.ts';
 import { withProgress } from './progress.ts';
+import { choosePull, type PullOptions, pullOptions } from './pull-request.ts';
 import { timeoutOption } from './timeout.ts';
 
-function checkOneChange(request: RoundRequest): void {
+function checkOneChange(request: RoundRequest, { pr, comment, decisions }: PullOptions): void {
   const { rev, base, commit, staged, diff, paths = [] } = request;
   const ways = Object.entries({
-    'a revision or --base': rev ?? base,
+    'a revision or --base': pr === undefined ? (rev ?? base) : base,
+    '--pr': pr,
     '--commit': commit,
     '--staged': staged || undefined,
     '--diff': diff,
@@ -17,6 +19,9 @@ function checkOneChange(request: RoundRequest): void {
   const given = ways.filter(([, value]) => value !== undefined).map(([name]) => name);
   if (diff !== undefined && paths.length > 0) given.push('paths');
   if (given.length > 1) throw new UsageError(`${given.join(' and ')} each choose the change. Give only one.`);
+  if (paths.length > 0 && (comment || decisions)) {
+    throw new UsageError('--comment and --decisions are for a whole pull request. Leave out the paths.');
+  }
 }
 
 async function printDryRun(request: RoundRequest, options: OutputOptions): Promise<number> {
@@ -31,12 +36,12 @@ async function printDryRun(request: RoundRequest, options: OutputOptions): Promi
 }
 
 /** False in the background process itself, which goes on to run the round. */
-async function sendToBackground(request: RoundRequest): Promise<boolean> {
+async function sendToBackground(request: RoundRequest, { pr }: PullOptions): Promise<boolean> {
   const { startInBackground, takeOverInBackground } = await import('../workflows/background.ts');
   if (takeOverInBackground()) return false;
   const log = await startInBackground(request, process.argv.slice(2));
   await printText(
-    `The round is running in the background, with its log in ${inertLine(log)}\nWait for it with: cross-review status --wait\n`,
+    `The round is running in the background, with its log in ${inertLine(log)}\nWait for it with: cross-review status${pr ? ` --pr ${pr}` : ''} --wait\n`,
   );
   return true;
 }
@@ -52,6 +57,7 @@ export const review: Command = defineCommand({
         commit: textOption('Review one commit'),
         staged: { type: 'boolean', describe: 'Review what is staged' },
         diff: textOption('Review a patch file, or - for stdin'),
+        ...pullOptions,
         focus: textOption('What every lane should look at besides the rubric'),
         full: { type: 'boolean', describe: 'Send everything again, and keep open findings' },
         lanes: textOption('Run only these lanes, as in sol,opus'),
@@ -66,7 +72,7 @@ export const review: Command = defineCommand({
       ?.split(',')
       .map((id) => id.trim())
       .filter(Boolean);
-    const request = {
+    const asked = {
       rev,
       base,
       commit,
@@ -80,11 +86,16 @@ export const review: Command = defineCommand({
       config,
       output,
     };
-    checkOneChange(request);
+    checkOneChange(asked, options);
+    // A dry run stores nothing.
+    const pull = await choosePull({ ...options, decisions: options.decisions && !options.dryRun });
+    const request = { ...asked, ...pull.selection };
     if (options.dryRun) return printDryRun(request, options);
-    if (options.background && (await sendToBackground(request))) return 0;
+    if (options.background && (await sendToBackground(request, options))) return 0;
     const { runRound } = await import('../workflows/round.ts');
     const { report, files } = await withProgress(options, (progress) => runRound(request, progress));
-    return printReport(report, options, { files });
+    const code = await printReport(report, options, { files });
+    await pull.post(report);
+    return code;
   },
 });

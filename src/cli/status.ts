@@ -1,6 +1,7 @@
 import { inertLine } from '../report/inert.ts';
 import { type Command, defineCommand, textOption } from './command.ts';
 import { outputOptions, printReport, printText } from './output.ts';
+import { choosePull, pullOptions } from './pull-request.ts';
 import { timeoutOption } from './timeout.ts';
 
 export const status: Command = defineCommand({
@@ -10,17 +11,21 @@ export const status: Command = defineCommand({
     outputOptions(yargs)
       .positional('rev', { type: 'string', describe: 'Another branch than the current one' })
       .options({
+        ...pullOptions,
+        comment: { ...pullOptions.comment, conflicts: ['export', 'import'] },
         wait: { type: 'boolean', describe: 'Wait for a running round first' },
         timeout: { ...timeoutOption, implies: 'wait', describe: 'Wait at most this many seconds' },
         export: textOption('Write the findings and decisions to a file'),
         import: textOption('Take in the findings and decisions from a file'),
       }),
   async run(options): Promise<number> {
+    const pull = await choosePull(options);
     const request = {
       rev: options.rev,
       committed: options.rev !== undefined,
       config: options.config,
       output: options.output,
+      ...pull.selection,
     };
     if (options.import !== undefined || options.export !== undefined) {
       const { exportReview, importReview } = await import('../workflows/transfer.ts');
@@ -34,6 +39,8 @@ export const status: Command = defineCommand({
       ...request,
       waitSeconds: options.wait ? (options.timeout ?? Infinity) : 0,
     });
-    return printReport(report, options, { files });
+    const code = await printReport(report, options, { files });
+    await pull.post(report);
+    return code;
   },
 });

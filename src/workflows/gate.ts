@@ -11,6 +11,8 @@ import { findTarget, loadReview, type Request } from './target.ts';
 export interface GateRequest extends Pick<Request, 'cwd' | 'config' | 'rev' | 'base' | 'name' | 'output'> {
   /** In seconds. */
   timeout?: number;
+  /** What reviews this change, where the revision and the base do not say. */
+  command?: string;
 }
 
 export function passes({ verdict, override }: Report): boolean {
@@ -46,7 +48,7 @@ async function gateRequest(request: GateRequest): Promise<Request & { anyFocus: 
     rev,
     committed: true,
     anyFocus: true,
-    command: `cross-review gate ${words.map(shellWord).join(' ')}`,
+    command: request.command ?? `cross-review gate ${words.map(shellWord).join(' ')}`,
   };
 }
 

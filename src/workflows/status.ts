@@ -10,6 +10,8 @@ import { findTarget, type Request } from './target.ts';
 export interface StatusRequest extends Request {
   /** How many seconds to wait for a running round. */
   waitSeconds?: number;
+  /** What reviews this change, where it is not plain `cross-review`. */
+  command?: string;
 }
 
 const pollMs = 100;
@@ -44,7 +46,7 @@ export async function readStatus(request: StatusRequest): Promise<Result> {
     );
     session = (await partial) ?? session;
   }
-  const result = resultOf(session);
+  const result = resultOf({ ...session, command: request.command ?? session.command });
   const report = running ? whileRunning(result.report) : result.report;
   const error = !running && report.verdict === 'inconclusive' && backgroundError(target.shelf);
   const notes = error ? [...report.notes, `The last background round failed: ${error}`] : report.notes;

@@ -32,9 +32,8 @@ export async function exportReview(request: Request, file: string): Promise<stri
   return `Exported ${count(findings.length, 'finding')} to ${file}.`;
 }
 
-function readExport(file: string): Finding[] {
+function readExport(file: string, text: string): Finding[] {
   const remedy = 'Make it again with cross-review status --export FILE.';
-  const text = readInput(file);
   if (text.length > largestFile) throw new UsageError(`${file} is over the limit of 32 MB. ${remedy}`);
   const value = parseJson(text, file, remedy);
   if (((value as { version?: number } | null)?.version ?? 0) > formatVersion) {
@@ -68,8 +67,8 @@ async function objectionTo(session: Session, finding: Finding, { refusal }: Find
 }
 
 /** Adds findings that are new here, and takes later decisions on those that are not. Nothing here is closed but by a valid refusal. */
-export async function importReview(request: Request, file: string): Promise<string[]> {
-  const incoming = readExport(file);
+export async function importReview(request: Request, file: string, text: string = readInput(file)): Promise<string[]> {
+  const incoming = readExport(file, text);
   const target = await findTarget(request, true);
   return withLock(target.shelf.writeLock, async () => {
     const session = await openBranch(target, request);
