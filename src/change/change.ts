@@ -5,6 +5,7 @@ import { UsageError } from '../core/errors.ts';
 import { once } from '../core/once.ts';
 import { hunkIds, outlineOf, type Snapshot } from '../core/review.ts';
 import { count, digest } from '../core/text.ts';
+import { maskSecrets } from '../secrets/scan.ts';
 import type { Repository } from '../system/repository.ts';
 import { type Commit, commitsBetween, treeOf } from './revisions.ts';
 import type { Scope } from './select.ts';
@@ -75,7 +76,7 @@ export async function gitChange(
     const committed = list[0]?.tree ?? (head ? await treeOf(repository, head) : emptyTree);
     return {
       commits: list.map(({ id }) => id),
-      goal: list.at(-1)?.message.split('\n')[0] ?? '',
+      goal: (await maskSecrets(list.at(-1)?.message.split('\n')[0] ?? '')).text,
       uncommitted: committed !== tree,
     };
   };

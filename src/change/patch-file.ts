@@ -21,6 +21,7 @@ function splitSections(lines: string[], name: string): Section[] {
   const sections: Section[] = [];
   const broken = (n: number, problem: string): UsageError =>
     new UsageError(`${name}, line ${n + 1}: ${problem}. Make the patch again with git diff.`);
+  let inMessage = true;
   for (let n = 0; n < lines.length; n += 1) {
     const line = lines[n] as string;
     const section = sections.at(-1);
@@ -28,6 +29,8 @@ function splitSections(lines: string[], name: string): Section[] {
     if (line.startsWith('@@@')) throw broken(n, 'a combined diff of a merge cannot be reviewed');
     if (key) {
       const starts = !section || section.body.length > 0 || key === 'diff --git' || section.fields.has(key);
+      // In a mail, "diff --git" may be the message's own words. The lines that follow it never are.
+      inMessage &&= key === 'diff --git';
       if (starts) sections.push({ fields: new Map(), body: [] });
       sections.at(-1)?.fields.set(key, value);
     } else if (line.startsWith('@@ -')) {
@@ -43,15 +46,14 @@ function splitSections(lines: string[], name: string): Section[] {
           throw broken(n, 'the hunk is not as long as its header says');
         section.body.push(lines[n] as string);
       }
-      // "-- " opens a mail's signature, and "--- " the next file.
-      if (/^(\+|-(?!-( |$)|-- ))/.test(lines[n + 1] ?? ''))
-        throw broken(n + 1, 'the hunk is longer than its header says');
-    }
+    } else if (/^(-- ?$|From \w{40}|commit \w{7})/.test(line)) inMessage = true;
+    else if (!inMessage && /^[+-]/.test(line)) throw broken(n, 'a changed line lies outside every hunk');
   }
   return sections;
 }
 
-function unquote(name: string): string {
+/** A file's name without git's quoting, or the time that diff -u puts after it. */
+export function unquote(name: string): string {
   if (!name.startsWith('"')) return name.replace(/\t.*/s, '');
   const bytes = Buffer.from(name.slice(1, name.lastIndexOf('"')))
     .toString('latin1')

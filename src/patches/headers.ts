@@ -1,21 +1,12 @@
-import { unescape as percentDecode } from 'node:querystring';
+import { unquote } from '../change/patch-file.ts';
 import type { FilePatch } from './patch.ts';
 
 type Paths = Pick<FilePatch, 'from' | 'to'>;
 
 /** Without the time after it, and without git's quoting. */
 function nameIn(text: string): string | null {
-  const name = (text.split('\t')[0] as string).trim();
-  if (/^([ab]\/)?\/?dev\/null$/.test(name)) return null;
-  if (!/^".*"$/.test(name)) return name;
-  const byte = (_: string, octal: string): string => `%${Number.parseInt(octal, 8).toString(16).padStart(2, '0')}`;
-  return percentDecode(
-    name
-      .slice(1, -1)
-      .replaceAll('%', '%25')
-      .replace(/\\([0-3][0-7]{2})/g, byte)
-      .replaceAll('\\"', '"'),
-  );
+  const name = unquote(text.trim()).trim();
+  return /^([ab]\/)?\/?dev\/null$/.test(name) ? null : name;
 }
 
 export function pathsIn(before: string, after: string): Paths {

@@ -135,11 +135,11 @@ export function findBranch({ refs }: Repository, name: string): Branch | null {
 export function defaultBranch(repository: Repository): Branch | null {
   const { refs, config, branch } = repository;
   const remoteHead = refs.get('refs/remotes/origin/HEAD')?.symref.replace('refs/remotes/origin/', '');
-  const locals = [...refs.keys()].filter((ref) => ref.startsWith('refs/heads/'));
-  const only = locals.length === 1 ? locals[0] : undefined;
+  // With a remote, a lone branch may be all that was cloned.
+  const only = refs.size === 1 ? [...refs.keys()][0] : undefined;
   for (const name of [remoteHead, config.get('init.defaultbranch'), 'main', 'master', 'trunk', 'develop', only]) {
     const found = name && findBranch(repository, name);
     if (found) return found;
   }
-  return branch !== null && locals.length === 0 ? { name: branch, tips: [] } : null;
+  return branch !== null && refs.size === 0 ? { name: branch, tips: [] } : null;
 }

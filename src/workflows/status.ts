@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { handoffOf } from '../core/handoff.ts';
 import { explainJoin } from '../core/matching/index.ts';
 import type { Report } from '../core/report.ts';
+import { roundOnSnapshot } from '../core/review.ts';
 import { backgroundError, isRunning } from './background.ts';
 import { type Result, resultOf } from './session.ts';
 import { hasReview, openBranch, openLatest, withFinding } from './stored.ts';
@@ -48,7 +49,7 @@ export async function readStatus(request: StatusRequest): Promise<Result> {
   }
   const result = resultOf({ ...session, command: request.command ?? session.command });
   const report = running ? whileRunning(result.report) : result.report;
-  const error = !running && report.verdict === 'inconclusive' && backgroundError(target.shelf);
+  const error = !running && roundOnSnapshot(session.review)?.state !== 'complete' && backgroundError(target.shelf);
   const notes = error ? [...report.notes, `The last background round failed: ${error}`] : report.notes;
   const handoff = handoffOf(report, session.review.snapshot.goal, target.scope?.name ?? 'this change');
   return { ...result, report: { ...report, notes, handoff } };

@@ -52,6 +52,9 @@ test('the same files are read from a mailed patch, also after it was converted t
 
   const { calls } = repo.json('--diff', join(inputs, 'plain.diff'));
   expect(calls[0].prompt).toContain('## read me.txt\n');
-  expect(repo.run(['--diff', join(inputs, 'combined.diff')])).toMatchObject({ code: 2, stderr: /combined diff/ });
+  expect(repo.run(['--diff', join(inputs, 'combined.diff')])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/combined diff/),
+  });
   expect(repo.run(['--diff', join(inputs, 'mail.patch')]).stderr).toContain('git diff --text');
 });

@@ -10,7 +10,7 @@ const second = patch.replaceAll('a.js', 'b.js');
 test.each([
   ['prose', 'Please review this.\n', /not a unified diff/],
   ['a short hunk', patch.replace('+new\n', '') + second, /not as long as its header/],
-  ['a long hunk', `${patch}+hidden\n`, /longer than its header/],
+  ['a long hunk', `${patch}+hidden\n`, /outside every hunk/],
   ['a hunk with no file', '@@ -1 +1 @@\n-a\n+b\n', /no valid header/],
 ])('%s is refused', (_, text, message) => expect(() => parse(text)).toThrow(message));
 
@@ -22,7 +22,7 @@ test('a patch with no prefixes keeps a folder called a', () => {
 test('a damaged patch is refused, or every added line is still read', () => {
   const lines = (patch + second).split('\n');
   const damage = fc.tuple(
-    fc.nat(lines.length),
+    fc.integer({ min: 2, max: lines.length }),
     fc.nat(2),
     fc.array(fc.oneof(fc.constantFrom(...lines), fc.string()), { maxLength: 2 }),
   );

@@ -77,8 +77,11 @@ test('pulled work is left out on the default branch', () => {
 test('a repository with no commits is reviewed, and a patch needs no repository', () => {
   const box = withLanes(sandbox('été 文档'), one);
   const input = '--- a/a.js\n+++ b/a.js\n@@ -7 +7 @@\n-x();\n+y(); // BUG(crash,P1)\n';
-  expect(box.run(['--diff', '-'], { input })).toMatchObject({ code: 1, stdout: /a\.js:7/ });
-  expect(box.run()).toMatchObject({ code: 2, stderr: /^cross-review: .*not a git repository.*\n$/ });
+  expect(box.run(['--diff', '-'], { input })).toMatchObject({ code: 1, stdout: expect.stringMatching(/a\.js:7/) });
+  expect(box.run()).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/^cross-review: .*not a git repository.*\n$/),
+  });
   box.git('init', '-q');
   expect(box.json().verdict).toBe('empty');
   box.write({ 'a.js': 'y(); // BUG(crash,P1)\n' });
@@ -107,8 +110,12 @@ test('bad input gets one line and exit 2', () => {
   refused([], 'No backend', { env: { XDG_CONFIG_HOME: repo.root } });
 
   repo.git('clone', '-q', '--depth=1', '--no-single-branch', `file://${repo.dir}`, '../shallow');
+  repo.git('-C', '../shallow', 'remote', 'set-head', 'origin', 'main');
   refused([], 'git fetch --unshallow', { cwd: join(repo.root, 'shallow') });
-  refused(['--commit', 'HEAD'], 'git fetch --deepen', { cwd: join(repo.root, 'shallow') });
+  repo.git('checkout', '-q', 'main');
+  repo.git('clone', '-q', '--depth=1', '-b', 'feature', `file://${repo.dir}`, '../single');
+  refused(['gate'], 'default branch is unknown', { cwd: join(repo.root, 'single') });
+  refused(['--commit', 'HEAD'], 'git fetch --deepen', { cwd: join(repo.root, 'single') });
   repo.git('checkout', '-q', '--orphan', 'unrelated');
   repo.commit();
   refused([], 'no merge base');

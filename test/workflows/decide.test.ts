@@ -30,7 +30,7 @@ test('an invalid refusal lists the four reasons and changes nothing', () => {
   for (const attempt of attempts) {
     expect(refuse(...attempt), attempt.join()).toMatchObject({
       code: 2,
-      stderr: /false-positive[^]*intended[^]*pre-existing[^]*deferred/,
+      stderr: expect.stringMatching(/false-positive[\s\S]*intended[\s\S]*pre-existing[\s\S]*deferred/),
     });
   }
   expect(repo.json('status').verdict).toBe('blocked');
@@ -53,11 +53,19 @@ test('a refusal holds for that defect only, is told to lanes, and lapses with it
   ]);
 
   repo.write({ 'guard.js': lines(10, { 4: 'gone();' }, 'guard') });
-  expect(repo.json().findings[0]).toMatchObject({ id, blocking: true, remark: /the evidence has changed/ });
+  expect(repo.json().findings[0]).toMatchObject({
+    id,
+    blocking: true,
+    remark: expect.stringMatching(/the evidence has changed/),
+  });
   repo.git('checkout', '.');
   expect(repo.json().verdict).toBe('clear');
   repo.write({ 'a.js': lines(60, { 20: `${bug[20]} ` }) });
-  expect(repo.json().findings[0]).toMatchObject({ id, blocking: true, remark: /its lines have changed/ });
+  expect(repo.json().findings[0]).toMatchObject({
+    id,
+    blocking: true,
+    remark: expect.stringMatching(/its lines have changed/),
+  });
 });
 
 test('a deferral lapses at P0, and a P0 cannot be deferred', () => {
@@ -88,7 +96,7 @@ test('escalate makes a P3 block, and reopen takes a refusal back', () => {
   expect(repo.json('status').verdict).toBe('clear');
   repo.run(['reopen', id]);
   expect(repo.json('status').verdict).toBe('blocked');
-  expect(repo.run(['reopen', 'zzzz'])).toMatchObject({ code: 2, stderr: new RegExp(id) });
+  expect(repo.run(['reopen', 'zzzz'])).toMatchObject({ code: 2, stderr: expect.stringMatching(new RegExp(id)) });
 });
 
 test('status opens with a handoff, and show gives every vote', () => {
@@ -138,7 +146,10 @@ test('an export carries findings and decisions to a clone, but no coverage and n
   ]);
   expect(forged('gate').verdict).toBe('blocked');
   writeFileSync(file, '{"version":2}');
-  expect(repo.run(['status', '--import', file])).toMatchObject({ code: 2, stderr: /newer cross-review/ });
+  expect(repo.run(['status', '--import', file])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/newer cross-review/),
+  });
 });
 
 test('the gate ignores an uncommitted fix, and an override admits exactly one change', () => {

@@ -88,7 +88,10 @@ test('--background returns at once, and status --wait gives the result', () => {
   repo.commit({ 'a.js': lines(30, bug) });
   repo.script({ '*': { delay: 3000 } });
   expect(repo.run(['--background']).code).toBe(0);
-  expect(repo.json('status', '--wait', '--timeout', '0.1')).toMatchObject({ code: 3, next: /still running/ });
+  expect(repo.json('status', '--wait', '--timeout', '0.1')).toMatchObject({
+    code: 3,
+    next: expect.stringMatching(/still running/),
+  });
   expect(repo.json('status', '--wait')).toMatchObject({ code: 1, round: 1 });
   repo.commit({ 'a.js': lines(30) });
   repo.run(['--background', '--lanes', 'z']);
@@ -112,7 +115,8 @@ test('a damaged or newer state file is never clear and never overwritten', () =>
   for (const [n, text] of damaged.entries()) {
     writeFileSync(file, text);
     const words = n === 4 ? /newer cross-review/ : /damaged.*spare copy is whole/;
-    for (const args of [[], ['gate', '--no-review']]) expect(repo.run(args)).toMatchObject({ code: 2, stderr: words });
+    for (const args of [[], ['gate', '--no-review']])
+      expect(repo.run(args)).toMatchObject({ code: 2, stderr: expect.stringMatching(words) });
     expect(readFileSync(file, 'utf8')).toBe(text);
   }
   cpSync(join(shelf(repo), 'review.spare.json'), file);
@@ -126,7 +130,7 @@ test('a write that fails, as on a full disk, loses nothing', () => {
   repo.commit({ 'a.js': lines(30) });
   const cramped = (...args) =>
     repo.exec('sh', ['-c', 'trap "" XFSZ; ulimit -f 2; exec "$@"', 'sh', process.execPath, launcher, ...args]);
-  expect(cramped()).toMatchObject({ code: 2, stderr: /Cannot write/ });
+  expect(cramped()).toMatchObject({ code: 2, stderr: expect.stringMatching(/Cannot write/) });
   expect(
     cramped('refuse', before.findings[0].id, '--reason', 'deferred', '--evidence', '#1', '--note', 'Later.').code,
   ).toBe(2);

@@ -56,7 +56,7 @@ test('a change past the limit is refused before any call, under a cap on memory'
   repo.commit({ 'huge.js': 'x\n'.repeat(500_001) });
   expect(repo.run([], { env: { NODE_OPTIONS: '--max-old-space-size=64' } })).toMatchObject({
     code: 2,
-    stderr: /over the limit of 500000 lines/,
+    stderr: expect.stringMatching(/over the limit of 500000 lines/),
   });
   expect(repo.calls()).toEqual([]);
 });
