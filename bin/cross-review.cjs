@@ -1,17 +1,50 @@
 #!/usr/bin/env node
-// A clone or an install from git has no bundle, and a script that built it would break `npm install -g git+...`.
-const program = `${__dirname}/../dist/cli.cjs`;
+const fs = require('node:fs');
+const { createRequire } = require('node:module');
+const { join } = require('node:path');
+const { Script } = require('node:vm');
 
-if (require('node:fs').existsSync(program)) require(program);
+const program = join(__dirname, '../dist/cli.cjs');
+
+function attempt(work) {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+// Compiling the bundle takes longer than starting Node, and Node 20 has no compile cache of its own.
+function compile(source) {
+  const cache = `${program}.${process.versions.v8}-${process.arch}-${fs.statSync(program).mtimeMs}.cache`;
+  const cachedData = attempt(() => fs.readFileSync(cache));
+  if (!cachedData) {
+    attempt(() => {
+      fs.accessSync(join(program, '..'), fs.constants.W_OK);
+      const { setFlagsFromString } = require('node:v8');
+      setFlagsFromString('--no-lazy');
+      const whole = new Script(source, { filename: program });
+      setFlagsFromString('--lazy');
+      fs.writeFileSync(`${cache}${process.pid}`, whole.createCachedData(), { flush: true });
+      fs.renameSync(`${cache}${process.pid}`, cache);
+    });
+  }
+  return new Script(source, { filename: program, cachedData });
+}
+
+function start() {
+  const source = `(function(require,__filename){${fs.readFileSync(program, 'utf8')}\n})`;
+  compile(source).runInThisContext()(createRequire(program), program);
+}
+
+// A clone or an install from git has no bundle, and a script that built it would break `npm install -g git+...`.
+if (fs.existsSync(program)) start();
 else {
   import('../scripts/bundle.js')
     .then(({ bundle }) => bundle())
-    .then(
-      () => require(program),
-      (error) => {
-        const remedy = 'In a clone, run npm ci. After a global install, run it once as the user who installed it.';
-        console.error(`cross-review: cannot build itself: ${error.message.split('\n')[0]}. ${remedy}`);
-        process.exitCode = 2;
-      },
-    );
+    .then(start, (error) => {
+      const remedy = 'In a clone, run npm ci. After a global install, run it once as the user who installed it.';
+      console.error(`cross-review: cannot build itself: ${error.message.split('\n')[0]}. ${remedy}`);
+      process.exitCode = 2;
+    });
 }

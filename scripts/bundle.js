@@ -21,7 +21,7 @@ const commonJs = {
 };
 // Each of these gets a file of its own, so that a command which does not use it does not even parse it.
 const lateLibraries =
-  /^(@ai-sdk\/|@octokit\/|@secretlint\/|(execa|highlight\.js|log-update|picomatch|smol-toml|undici)($|\/))/;
+  /^(@ai-sdk\/|@octokit\/|@secretlint\/|(highlight\.js|log-update|picomatch|smol-toml|undici)($|\/))/;
 
 async function compileSchemas(dist) {
   mkdirSync(join(dist, 'validators'), { recursive: true });
@@ -77,6 +77,7 @@ export async function bundle() {
     await build({ ...commonJs, entryPoints: late, outdir: draft, outExtension: { '.js': '.cjs' } });
     const files = readdirSync(draft, { recursive: true }).filter((file) => file.endsWith('js'));
     mkdirSync(join(root, 'dist/validators'), { recursive: true });
+    for (const file of readdirSync(join(root, 'dist'))) if (file.includes('.cache')) rmSync(join(root, 'dist', file));
     for (const file of [...files.filter((name) => name !== 'cli.cjs'), 'cli.cjs'])
       renameSync(join(draft, file), join(root, 'dist', file));
   } finally {

@@ -48,12 +48,14 @@ async function fill(
   prepareGitDir(gitDir, repository);
   const git = gitAt(gitDir, folder);
   const env = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
-  const [listing] = await Promise.all([
-    git.text(['ls-tree', '-r', '-z', '--name-only', tree], { env }),
-    git
-      .text(['read-tree', '--reset', '-u', tree], { env })
-      .then(() => previous && git.text(['clean', '-qffdx'], { env })),
-  ]);
+  const write = async (): Promise<void> => {
+    // A partial clone lacks blobs outside the change, and fetching them all could take hours. Their files are left out.
+    const partial = [...repository.config.keys()].some((key) => /^remote\..*\.promisor$/.test(key));
+    await git.text(['read-tree', '--reset', ...(partial ? [] : ['-u']), tree], { env });
+    if (partial) await git.ask(['checkout-index', '-afq'], { env });
+    if (previous) await git.text(['clean', '-qffdx'], { env });
+  };
+  const [listing] = await Promise.all([git.text(['ls-tree', '-r', '-z', '--name-only', tree], { env }), write()]);
   const replacements = await masked;
   for (const path of splitNul(listing)) {
     const [file, text] = [join(folder, path), replacements.get(path)];

@@ -28,7 +28,9 @@ function splitSections(lines: string[], name: string): Section[] {
     const [, key, value = ''] = headerField.exec(line) ?? [];
     if (line.startsWith('@@@')) throw broken(n, 'a combined diff of a merge cannot be reviewed');
     if (key) {
-      const starts = !section || section.body.length > 0 || key === 'diff --git' || section.fields.has(key);
+      const ended =
+        !section || section.body.length > 0 || section.fields.has('Binary files') || section.fields.has(key);
+      const starts = ended || key === 'diff --git';
       // In a mail, "diff --git" may be the message's own words. The lines that follow it never are.
       inMessage &&= key === 'diff --git';
       if (starts) sections.push({ fields: new Map(), body: [] });
@@ -111,7 +113,7 @@ export function parsePatchFile(
   name: string,
   reasonFor: SkipReason,
 ): FileDiff & { texts: Map<string, string> } {
-  checkSize([Buffer.from(text)]);
+  checkSize([Buffer.from(text)], 'Make a smaller patch, without generated or vendored files.');
   // A header never ends in a carriage return, unless the whole patch was converted.
   const lines = text.replace(/\r?\n$/, '').split(/^(\+\+\+|diff --git) [^\n]*\r\n/m.test(text) ? '\r\n' : '\n');
   // A lone "diff --git" or "---" line is prose in a commit message.
@@ -133,6 +135,17 @@ export function parsePatchFile(
     const reason = reasonFor(header.path) ?? (binaryNames || section.fields.has('GIT binary') ? 'binary' : undefined);
     if (reason === 'binary' && looksLikeSource(header.path)) {
       throw new UsageError(`${name} leaves out the text of ${header.path}. Make the patch again with git diff --text.`);
+    }
+    // A patch does not hold the lines that a copy or a move brings along, and they must not pass unread.
+    const crosses = !reasonFor(header.oldPath) !== !reasonFor(header.path);
+    if (crosses || section.fields.has('copy to')) {
+      throw new UsageError(
+        `${name} does not show all of ${header.path}. Make the patch again with git diff --no-renames.`,
+      );
+    }
+    // Only a change of type, which git prints as a deletion and an addition, may name a file twice.
+    if (header.blob && diff.texts.has(`new:${header.path}`)) {
+      throw new UsageError(`${name} changes ${header.path} twice. Make one patch of the whole range with git diff.`);
     }
     const file = withHunks(header, [section.body.join('\n')]);
     if (reason) diff.skipped.push({ ...header, reason });

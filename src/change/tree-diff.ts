@@ -24,10 +24,12 @@ interface Entry {
 
 const limits = { lines: 500_000, megabytes: 48 };
 const statuses: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
+// What safely fits on a command line.
+const mostPathspecs = 500;
 const submoduleMode = '160000';
 
 /** Refuses a change that is past the stated limits, before anything is parsed or spent. */
-export function checkSize(patches: Buffer[]): void {
+export function checkSize(patches: Buffer[], remedy: string): void {
   let [bytes, lines] = [0, 0];
   for (const patch of patches) {
     bytes += patch.length;
@@ -35,8 +37,7 @@ export function checkSize(patches: Buffer[]): void {
   }
   if (bytes <= limits.megabytes * 2 ** 20 && lines <= limits.lines) return;
   throw new UsageError(
-    `The change is over the limit of ${limits.lines} lines or ${limits.megabytes} MB of diff. ` +
-      'Add generated or vendored files to "ignore", or review a part with -- PATH.',
+    `The change is over the limit of ${limits.lines} lines or ${limits.megabytes} MB of diff. ${remedy}`,
   );
 }
 
@@ -101,10 +102,19 @@ async function binariesAmong(git: Git, entries: Entry[]): Promise<Set<Entry>> {
 export async function diffTrees(git: Git, from: string, to: string, options: DiffOptions): Promise<FileDiff> {
   const range = [`-U${options.context ?? 3}`, from, to];
   const again = async (some: Entry[], flags: string[]): Promise<Entry[]> => {
-    const paths = new Set(some.flatMap(({ header }) => [header.oldPath, header.path]));
-    const redone = paths.size > 0 ? await rawDiff(git, [...flags, ...range], [...paths].map(literal)) : [];
-    // A file that became a folder matches its own contents as a pathspec.
-    return redone.filter(({ header }) => paths.has(header.path));
+    const redone: Entry[][] = [];
+    for (let start = 0; start < some.length; start += mostPathspecs / 2) {
+      const paths = new Set(
+        some.slice(start, start + mostPathspecs / 2).flatMap(({ header }) => [header.oldPath, header.path]),
+      );
+      // A file that became a folder matches its own contents as a pathspec.
+      redone.push(
+        (await rawDiff(git, [...flags, ...range], [...paths].map(literal))).filter(({ header }) =>
+          paths.has(header.path),
+        ),
+      );
+    }
+    return redone.flat();
   };
   const all = await rawDiff(git, ['-M', ...range], options.paths ?? []);
   const reasonFor = await options.rules([...new Set(all.flatMap(({ header }) => [header.oldPath, header.path]))]);
@@ -126,12 +136,15 @@ export async function diffTrees(git: Git, from: string, to: string, options: Dif
     ...text.filter((entry) => !withheldByGit(entry)),
     ...(await again(text.filter(withheldByGit), ['-M', '--text'])),
   ];
-  checkSize(readable.flatMap(({ patches }) => patches));
+  checkSize(
+    readable.flatMap(({ patches }) => patches),
+    'Add generated or vendored files to "ignore", or review a part with -- PATH.',
+  );
   const files = readable.map(({ header, patches }) => withHunks(header, patches.map(String)));
   return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), skipped };
 }
 
 /** Pathspecs for exactly these files, or none where there are too many for a command line. */
 export function pathspecsFor(paths: Set<string>): string[] {
-  return paths.size > 500 ? [] : [...paths].map(literal);
+  return paths.size > mostPathspecs ? [] : [...paths].map(literal);
 }

@@ -34,7 +34,10 @@ export function tryLock(folder: string): (() => void) | undefined {
   mkdirSync(folder, { recursive: true });
   writeFileSync(file, '');
   const heartbeat = setInterval(() => {
-    if (statSync(file, { throwIfNoEntry: false })) utimesSync(file, new Date(), new Date());
+    if (statSync(file, { throwIfNoEntry: false })) return utimesSync(file, new Date(), new Date());
+    // Going on would overwrite the work of whoever has the lock now.
+    process.stderr.write('cross-review: another run took over while this one was suspended. Run it again.\n');
+    process.exit(2);
   }, heartbeatMs).unref();
   const release = cleanUpOnExit(() => {
     clearInterval(heartbeat);

@@ -3,11 +3,8 @@ import { readAnswer } from '../answers/read.ts';
 import { answerSchema } from '../answers/schema.ts';
 import { UnreadableAnswer } from '../core/errors.ts';
 import type { Progress } from '../core/events.ts';
-import type { CastVote } from '../core/finding.ts';
-import { groupVotes } from '../core/matching/index.ts';
 import type { Call, Round } from '../core/review.ts';
 import { readersByPart, type SavedAnswer } from '../core/settle.ts';
-import { rate } from '../core/severity.ts';
 import { shorten } from '../core/text.ts';
 import { meetsQuorum } from '../core/verdict.ts';
 import type { Check, Place } from '../core/vote.ts';
@@ -18,6 +15,7 @@ import { canonicalModel } from '../panel/models.ts';
 import { type Job, type Outcome, runJobs } from '../panel/run.ts';
 import { maskText } from '../prompt/mask.ts';
 import { groupParts } from '../prompt/shards.ts';
+import { watchConsensus } from './consensus.ts';
 import type { Session } from './session.ts';
 import { type LocatedClaim, locator } from './votes.ts';
 import { type Assignment, partsOf, type Work } from './work.ts';
@@ -90,31 +88,6 @@ function outsideOf(work: Work): (place: Place) => boolean {
     !sent.get(file)?.some(({ from, to }) => line === null || (line <= to && (endLine ?? line) >= from));
 }
 
-/** Tells of each defect once, as soon as a second model reports it, so that fixing can start. */
-function consensusWatcher({ progress, session }: Sitting): (votes: CastVote[]) => void {
-  const heard: CastVote[] = [];
-  const announced = new Set<CastVote>();
-  const known = session.review.findings.map(({ votes }) => votes);
-  return (votes) => {
-    if (votes.length === 0 || heard.push(...votes) === votes.length) return;
-    for (const group of groupVotes(heard, known).groups) {
-      const { severity, consensus } = rate(group);
-      if (!consensus || group.some((vote) => announced.has(vote))) continue;
-      for (const vote of group) announced.add(vote);
-      const { file, line, endLine, title } = group[0] as CastVote;
-      progress.emit({
-        type: 'consensus',
-        severity,
-        title,
-        file,
-        line,
-        endLine,
-        lanes: [...new Set(group.map(({ lane }) => lane))],
-      });
-    }
-  };
-}
-
 export async function askForReviews(sitting: Sitting, assignments: Assignment[]): Promise<void> {
   const { session, round, work } = sitting;
   const locate = locator(session, (await session.change.diff()).files);
@@ -134,15 +107,16 @@ export async function askForReviews(sitting: Sitting, assignments: Assignment[])
     return { ...assignment, task: 'review', parts: ids, read };
   });
   const calls = [...round.calls];
-  const announce = consensusWatcher(sitting);
+  const watcher = watchConsensus(session.review.findings, sitting.progress);
   await ask(sitting, questions, {
     onAnswer({ call, votes }) {
       calls.push(call);
-      announce(votes);
+      watcher.hear(votes);
     },
     hasQuorum() {
       const readers = readersByPart(calls);
       return partsOf(work).every(({ id }) => meetsQuorum(readers.get(id) ?? [], round.quorum));
     },
   });
+  watcher.flush();
 }

@@ -14,8 +14,8 @@ export function dryRun(request: RoundRequest): Promise<DryRun> {
   return withScratch(async (scratch) => {
     const session = withRequest(await openSession(await findTarget(request, false, scratch), request), request);
     const { snapshot } = session.review;
-    const plan = needsLanes(session.review) ? await planRound(session, request) : undefined;
-    const panel = plan?.panel ?? (await choosePanel(session.config.settings, request.lanes));
+    const panel = await choosePanel(session.config.settings, request.lanes);
+    const plan = needsLanes(session.review) ? await planRound(session, panel) : undefined;
     const assignments = plan?.assignments ?? [];
     let promptBytes = 0;
     for (const { lane, prompt } of assignments)

@@ -12,7 +12,7 @@ import type { RoundRequest } from './round.ts';
 import { save, update } from './save.ts';
 import type { Session } from './session.ts';
 import { type Assignment, assign, type Work, workOf } from './work.ts';
-import { withWorkspace } from './workspace.ts';
+import { type Lend, prepareWorkspace } from './workspace.ts';
 
 export interface Plan {
   panel: Panel;
@@ -24,9 +24,9 @@ export interface Plan {
 }
 
 /** Everything up to the first call. */
-export async function planRound(session: Session, request: RoundRequest): Promise<Plan> {
+export async function planRound(session: Session, panel: Panel): Promise<Plan> {
   const { review, config, change } = session;
-  const [panel, work] = await Promise.all([choosePanel(config.settings, request.lanes), workOf(session)]);
+  const work = await workOf(session);
   const quorum = { lanes: panel.quorum, panelModels: panel.models };
   const round = nextRound(review, { later: work.later, panel: panel.lanes.map(({ id }) => id), quorum });
   const assignments = assign(session, work, panel, round, roundOnSnapshot(review)?.state === 'running');
@@ -55,10 +55,16 @@ async function keepHouse({ target, review }: Session): Promise<void> {
 }
 
 /** The lanes read, other models check the lone findings, and what a quorum read is covered. */
-async function sit(session: Session, plan: Plan, request: RoundRequest, progress: Progress): Promise<Session> {
+async function sit(
+  session: Session,
+  plan: Plan,
+  lend: Lend,
+  request: RoundRequest,
+  progress: Progress,
+): Promise<Session> {
   const { masked, review, target } = session;
   announce(session, plan, progress);
-  await withWorkspace(session, async (workspace) => {
+  await lend(async (workspace) => {
     const sitting: Sitting = { ...plan, session, workspace, progress, timeoutSeconds: request.timeout };
     await Promise.all([askForReviews(sitting, plan.assignments), keepHouse(session)]);
     await crossCheck(sitting, (await update(session, (merged) => merged)).review);
@@ -76,8 +82,10 @@ export async function beginRound(
   request: RoundRequest,
   progress: Progress,
 ): Promise<() => Promise<Session>> {
-  const plan = await planRound(session, request);
+  const panel = await choosePanel(session.config.settings, request.lanes);
+  const lend = prepareWorkspace(session);
+  const plan = await planRound(session, panel);
   const begun = save(session, { ...session.review, round: plan.round });
   removeAnswers(session.target.shelf);
-  return () => sit(begun, plan, request, progress);
+  return () => sit(begun, plan, lend, request, progress);
 }

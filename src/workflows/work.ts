@@ -122,13 +122,15 @@ export function assign(session: Session, work: Work, panel: Panel, round: Round,
   const shards = packShards(parts, someLackTools ? room * 0.75 : room);
   const models = panel.lanes.map(({ model }) => canonicalModel(model));
 
-  return shards.flatMap((shard, n) =>
-    panel.selected.flatMap((lane): Assignment[] => {
+  return shards.flatMap((shard, n) => {
+    const byTurn: string[] = [];
+    return panel.selected.flatMap((lane): Assignment[] => {
       if (shard.every(({ id }) => readers.get(id)?.some((reader) => reader.lane === lane.id))) return [];
       const place = panel.lanes.indexOf(lane);
       const turn = models.slice(0, place).filter((model) => model === models[place]).length;
       const prompt: Assignment['prompt'] = async ({ readsFiles }) => {
-        const plain = reviewPrompt(work.brief, { parts: shard, turn });
+        byTurn[turn] ??= reviewPrompt(work.brief, { parts: shard, turn });
+        const plain = byTurn[turn];
         if (readsFiles || !session.target.scope) return plain;
         const byFile = groupParts(
           shard.filter(({ heading }) => heading),
@@ -143,6 +145,6 @@ export function assign(session: Session, work: Work, panel: Panel, round: Round,
         return reviewPrompt(work.brief, { parts: shard, turn, surroundings: surroundings(byFile, files, budget) });
       };
       return [{ lane, shard: n + 1, parts: shard, prompt }];
-    }),
-  );
+    });
+  });
 }

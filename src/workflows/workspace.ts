@@ -2,19 +2,22 @@ import { checkOut } from '../change/checkout.ts';
 import { filesWithKeys } from './keys.ts';
 import type { Session } from './session.ts';
 
-/** Lends the folder that lanes read: the snapshot, read-only, with keys masked. A patch file has none. */
-export async function withWorkspace<T>(
-  { target, change, masked }: Session,
-  use: (folder: string | null) => Promise<T>,
-): Promise<T> {
-  if (!target.scope) return use(null);
+export type Lend = <T>(use: (folder: string | null) => Promise<T>) => Promise<T>;
+
+/**
+ * Starts on the folder that lanes read, so that git writes it while prompts are built: the snapshot, read-only, with
+ * keys masked. The result lends it once. A patch file has none.
+ */
+export function prepareWorkspace({ target, change, masked }: Session): Lend {
+  if (!target.scope) return (use) => use(null);
   const texts = filesWithKeys(change, masked).then(
     (keyed) => new Map(keyed.map(({ file, text }) => [file.path, text])),
   );
-  const { folder, release } = await checkOut(target.repository, change.snapshot.tree, texts);
-  try {
-    return await use(folder);
-  } finally {
-    release();
-  }
+  const ready = checkOut(target.repository, change.snapshot.tree, texts);
+  // A failure is the borrower's to report.
+  for (const step of [texts, ready]) step.catch(() => {});
+  return async (use) => {
+    const { folder, release } = await ready;
+    return use(folder).finally(release);
+  };
 }

@@ -43,12 +43,12 @@ test('all 54 awkward files are reviewed or skipped, with true paths and lines, u
 
 test('the same files are read from a mailed patch, also after it was converted to CRLF', () => {
   const { repo, cases, inputs } = awkward();
-  const mail = repo.git('format-patch', '-1', '--stdout', '-C', '--text', 'feature', '--', '.', ':!*.bin');
-  const textual = cases.map((each) => (each.path === 'nul.js' ? { ...each, line: 3 } : each));
+  const mail = repo.git('format-patch', '-1', '--stdout', '--text', 'feature', '--', '.', ':!*.bin');
+
   writeFileSync(join(repo.root, 'mail.patch'), mail);
-  expectEveryFile(textual, repo.json('--diff', '../mail.patch'), []);
+  expectEveryFile(cases, repo.json('--diff', '../mail.patch'), []);
   writeFileSync(join(repo.root, 'crlf.patch'), `\ufeff${mail.replaceAll('\n', '\r\n')}\r\n\r\n`);
-  expectEveryFile(textual, repo.json('--diff', '../crlf.patch'), []);
+  expectEveryFile(cases, repo.json('--diff', '../crlf.patch'), []);
 
   const { calls } = repo.json('--diff', join(inputs, 'plain.diff'));
   expect(calls[0].prompt).toContain('## read me.txt\n');
@@ -56,5 +56,5 @@ test('the same files are read from a mailed patch, also after it was converted t
     code: 2,
     stderr: expect.stringMatching(/combined diff/),
   });
-  expect(repo.run(['--diff', join(inputs, 'mail.patch')]).stderr).toContain('git diff --text');
+  expect(repo.run(['--diff', join(inputs, 'mail.patch')]).stderr).toMatch(/git diff --(text|no-renames)/);
 });

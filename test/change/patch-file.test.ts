@@ -11,6 +11,8 @@ test.each([
   ['prose', 'Please review this.\n', /not a unified diff/],
   ['a short hunk', patch.replace('+new\n', '') + second, /not as long as its header/],
   ['a long hunk', `${patch}+hidden\n`, /outside every hunk/],
+  ['a series that changes a file twice', patch + patch, /changes a.js twice/],
+  ['a copy', 'diff --git a/a b/b\ncopy from a\ncopy to b\n', /--no-renames/],
   ['a hunk with no file', '@@ -1 +1 @@\n-a\n+b\n', /no valid header/],
 ])('%s is refused', (_, text, message) => expect(() => parse(text)).toThrow(message));
 
@@ -36,5 +38,19 @@ test('a damaged patch is refused, or every added line is still read', () => {
         if (!(error instanceof UsageError)) throw error;
       }
     }),
+  );
+});
+
+test('in the output of diff -ru, a binary file does not swallow the next one', () => {
+  const { files, skipped } = parse(
+    'Binary files a/x.png and b/x.png differ\ndiff -ru a/y b/y\n--- a/y\n+++ b/y\n@@ -1 +1 @@\n-a\n+b\n',
+  );
+  expect([files, skipped]).toMatchObject([[{ path: 'y' }], [{ path: 'x.png', reason: 'binary' }]]);
+});
+
+test('a move out of a skipped place is refused', () => {
+  const move = 'diff --git a/.env b/env.txt\nrename from .env\nrename to env.txt\n';
+  expect(() => parsePatchFile(move, 'x', (path) => (path === '.env' ? 'credential file' : undefined))).toThrow(
+    /--no-renames/,
   );
 });

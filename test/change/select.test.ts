@@ -172,3 +172,15 @@ test('a report written into the work tree does not become part of the change', (
   repo.run(['--output', 'report.html']);
   expect(repo.json()).toMatchObject({ round: 1, calls: [], subject: { uncommitted: false } });
 });
+
+test('a sparse, partial clone is reviewed without fetching the rest', () => {
+  const repo = reviewed({ 'src/a.js': '1\n', 'far/b.js': '2\n' }, one);
+  repo.git('config', 'uploadpack.allowFilter', 'true');
+  repo.git('checkout', '-q', 'main');
+  repo.git('clone', '-q', '--filter=blob:none', '--sparse', `file://${repo.dir}`, '../partial');
+  repo.git('-C', '../partial', 'sparse-checkout', 'set', 'src');
+  repo.write({ '../partial/src/a.js': 'edited\n' });
+  repo.script({ a: { look: true } });
+  expect(repo.run([], { cwd: join(repo.root, 'partial') }).code).toBe(0);
+  expect(repo.calls()[0].seen).toEqual({ 'src/a.js': 'edited\n' });
+});

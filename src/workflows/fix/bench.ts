@@ -11,7 +11,7 @@ import { sections } from '../../prompt/fence.ts';
 import { maskText } from '../../prompt/mask.ts';
 import { openSession } from '../session.ts';
 import { findTarget } from '../target.ts';
-import { withWorkspace } from '../workspace.ts';
+import { prepareWorkspace } from '../workspace.ts';
 import { note, type Patching, Stopped } from './patching.ts';
 import { chooseWriters, type Writers } from './writers.ts';
 
@@ -50,7 +50,7 @@ export async function withBench<T>(
   const paths = places.flatMap(({ file }) => file || []);
   const files = await readLines(session.masked, tree, [...paths, ...related]);
   const brief = sections(goal.trim(), codeSection(files, places));
-  return withWorkspace(session, (workspace) =>
+  return prepareWorkspace(session)((workspace) =>
     use({ patching, writers, tree, workspace, brief, domains: domainsOf(paths) }),
   );
 }
