@@ -26,7 +26,7 @@ export function shelfOf(stateDir: string, id: string): Shelf {
   return { id, folder, runLock: join(folder, 'run.lock'), writeLock: join(folder, 'write.lock') };
 }
 
-function namesIn(folder: string): string[] {
+export function namesIn(folder: string): string[] {
   return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
 }
 
@@ -42,12 +42,12 @@ export function listShelves(stateDir: string): (Shelf & { savedAt: number })[] {
 }
 
 // The checksum catches damage that still parses, which could otherwise read as a review with no findings.
-function seal(content: object): string {
+export function seal(content: object): string {
   const text = JSON.stringify(content);
   return `{"version":${formatVersion},"checksum":"${digest(text)}","content":${text}}\n`;
 }
 
-function unseal<T>(text: string, path: string): T | undefined {
+export function unseal<T>(text: string, path: string): T | undefined {
   let sealed: { version?: unknown; checksum?: unknown; content?: T } | null;
   try {
     sealed = JSON.parse(text);

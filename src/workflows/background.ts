@@ -6,6 +6,7 @@ import { readIfPresent } from '../system/files.ts';
 import { neutralEnv } from '../system/git.ts';
 import { isLocked } from '../system/lock.ts';
 import { selfCommand } from '../system/package.ts';
+import type { Repository } from '../system/repository.ts';
 import { findTarget, type Request } from './target.ts';
 
 /** Set in the child, to the marker that stands for it until it has the run lock. */
@@ -47,8 +48,19 @@ export function takeOverInBackground(): boolean {
   return true;
 }
 
+/** The locks that rounds after commits queue on. */
+export function queueOf({ folder }: Shelf): Record<'door' | 'waiting' | 'turn', string> {
+  return { door: join(folder, 'door.lock'), waiting: join(folder, 'waiting.lock'), turn: join(folder, 'turn.lock') };
+}
+
+/** Held by the post-commit hook from before the commit returns until its round has started. */
+export function commitHookLock({ stateDir }: Repository): string {
+  return join(stateDir, 'post-commit.lock');
+}
+
 export function isRunning(shelf: Shelf): boolean {
-  return isLocked(shelf.runLock) || isLocked(startingLock(shelf));
+  const { waiting, turn } = queueOf(shelf);
+  return [startingLock(shelf), waiting, turn, shelf.runLock].some(isLocked);
 }
 
 /** The error that ended the last background round, if one did. */

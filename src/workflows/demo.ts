@@ -2,10 +2,10 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UsageError } from '../core/errors.ts';
 import type { Report } from '../core/report.ts';
+import { shellWord } from '../core/text.ts';
 import { packagePath, selfCommand } from '../system/package.ts';
 import { runProgram } from '../system/process.ts';
 import { withScratch } from '../system/scratch.ts';
-import { shellWord } from './gate.ts';
 
 export interface Audience {
   say(text: string): Promise<void>;

@@ -11,6 +11,7 @@ import { findModel } from '../panel/models.ts';
 import { spentQuotas } from '../panel/quota.ts';
 import { runGit } from '../system/git.ts';
 import { findRepository } from '../system/repository.ts';
+import { hookWarnings } from './hook-install.ts';
 
 function checkTool(name: string, version: string | null, [major, minor]: [number, number]): ToolCheck {
   const [ownMajor = 0, ownMinor = 0] = version?.split('.').map(Number) ?? [];
@@ -49,7 +50,8 @@ function judge(lanes: LaneCheck[], panel: Panel | null, tools: ToolCheck[]): Pic
 export async function runDoctor(options: { config?: string; live?: Progress }): Promise<Checkup> {
   const git = await gitVersion();
   const tools = [checkTool('git', git, [2, 39]), checkTool('node', process.versions.node, [20, 19])];
-  const { settings, notes } = await loadConfig(git ? await findRepository() : null, options.config);
+  const repository = git ? await findRepository() : null;
+  const { settings, notes } = await loadConfig(repository, options.config);
   const probe = createProbe();
   const [backends, wanted] = await Promise.all([
     checkBackends(probe),
@@ -67,6 +69,10 @@ export async function runDoctor(options: { config?: string; live?: Progress }): 
     lanes,
     quorum: panel?.quorum ?? 0,
     quotas: spentQuotas(),
-    notes: [...notes, ...(panel ? panelNotes(panel, settings) : [])],
+    notes: [
+      ...notes,
+      ...(panel ? panelNotes(panel, settings) : []),
+      ...(repository ? await hookWarnings(repository) : []),
+    ],
   };
 }

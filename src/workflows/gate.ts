@@ -2,13 +2,15 @@ import { commitOf } from '../change/revisions.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Progress } from '../core/events.ts';
 import type { Report } from '../core/report.ts';
+import { shellWord } from '../core/text.ts';
 import { opensGate } from '../core/verdict.ts';
 import { withLock } from '../system/lock.ts';
 import { openRepository, type Repository } from '../system/repository.ts';
-import { openSession, type Result, resultOf } from './session.ts';
+import { openSession, type Result, resultOf, type Session } from './session.ts';
 import { findTarget, loadReview, type Request } from './target.ts';
 
-export interface GateRequest extends Pick<Request, 'cwd' | 'config' | 'rev' | 'base' | 'name' | 'output'> {
+export interface GateRequest
+  extends Pick<Request, 'cwd' | 'repository' | 'config' | 'rev' | 'base' | 'name' | 'output'> {
   /** In seconds. */
   timeout?: number;
   /** What reviews this change, where the revision and the base do not say. */
@@ -17,10 +19,6 @@ export interface GateRequest extends Pick<Request, 'cwd' | 'config' | 'rev' | 'b
 
 export function passes({ verdict, override }: Report): boolean {
   return opensGate(verdict) || override !== undefined;
-}
-
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** A hook knows only the commit, and the review belongs to the branch that is at it. */
@@ -34,7 +32,7 @@ async function branchAt(repository: Repository, rev: string): Promise<string> {
 }
 
 async function gateRequest(request: GateRequest): Promise<Request & { anyFocus: true; command: string }> {
-  const repository = await openRepository(request.cwd);
+  const repository = request.repository ?? (await openRepository(request.cwd));
   if (request.rev?.includes('..')) throw new UsageError('The gate takes one revision. Name the other with --base.');
   const rev = request.name ? (request.rev ?? 'HEAD') : await branchAt(repository, request.rev ?? 'HEAD');
   const words = [
@@ -52,10 +50,14 @@ async function gateRequest(request: GateRequest): Promise<Request & { anyFocus: 
   };
 }
 
+export async function openGate(gate: GateRequest): Promise<Session> {
+  const request = await gateRequest(gate);
+  return openSession(await findTarget(request, false), request, request);
+}
+
 /** The verdict on a committed change from what is stored. It calls no model and stores nothing. */
 export async function checkGate(gate: GateRequest): Promise<Result> {
-  const request = await gateRequest(gate);
-  return resultOf(await openSession(await findTarget(request, false), request, request));
+  return resultOf(await openGate(gate));
 }
 
 /** Reviews whatever is missing first, unless the change has been admitted. */

@@ -1,5 +1,6 @@
 import type { CurrentReview } from '../core/review.ts';
 import { withVerdict } from '../core/review-report.ts';
+import { noteVerdict } from '../ledger/passed.ts';
 import { writeReview } from '../ledger/store.ts';
 import { withLock } from '../system/lock.ts';
 import { resultOf, type Session } from './session.ts';
@@ -7,7 +8,11 @@ import { loadReview } from './target.ts';
 
 /** Stores the review with its verdict. The caller holds the write lock, and has since it read the review. */
 export function save(session: Session, review: CurrentReview = session.review): Session {
-  const judged = withVerdict(review, resultOf({ ...session, review }).report);
+  const { report } = resultOf({ ...session, review });
+  const judged = withVerdict(review, report);
+  const { repository } = session.target;
+  // First, so that a kill cannot leave a blocked change on record as passed.
+  if (repository && !review.partial) noteVerdict(repository.stateDir, review, report);
   writeReview(session.target.shelf, judged);
   return { ...session, review: judged, dirty: false };
 }

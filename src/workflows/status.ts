@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { handoffOf } from '../core/handoff.ts';
 import { explainJoin } from '../core/matching/index.ts';
 import type { Report } from '../core/report.ts';
 import { roundOnSnapshot } from '../core/review.ts';
-import { backgroundError, isRunning } from './background.ts';
+import { isLocked } from '../system/lock.ts';
+import { backgroundError, commitHookLock, isRunning } from './background.ts';
 import { type Result, resultOf } from './session.ts';
 import { hasReview, openBranch, openLatest, withFinding } from './stored.ts';
 import { findTarget, type Request } from './target.ts';
@@ -31,6 +33,12 @@ export async function readStatus(request: StatusRequest): Promise<Result> {
   const own = { ...request, committed: request.rev !== undefined };
   let target = await findTarget(own, false);
   const deadline = Date.now() + (request.waitSeconds ?? 0) * 1000;
+  const hookLock = target.repository && commitHookLock(target.repository);
+  if (hookLock && existsSync(hookLock)) {
+    // The hook may be giving the branch its review just now.
+    while (isLocked(hookLock) && Date.now() < deadline) await sleep(pollMs);
+    target = await findTarget(own, false);
+  }
   if (isRunning(target.shelf)) {
     while (isRunning(target.shelf) && Date.now() < deadline) await sleep(pollMs);
     target = await findTarget(own, false);

@@ -1,10 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { count, digest } from '../../core/text.ts';
+import { count, digest, shellWord } from '../../core/text.ts';
 import type { Patch } from '../../patches/build.ts';
 import { applyToWorkTree } from '../../patches/work-tree.ts';
 import { writeAtomically } from '../../system/files.ts';
-import { shellWord } from '../gate.ts';
 import { note, type Patching, Stopped } from './patching.ts';
 
 /** The kept copy is exact, so its context may hold keys. */

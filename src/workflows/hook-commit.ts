@@ -1,0 +1,35 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { cleanUpOnExit } from '../system/exit.ts';
+import { isLocked, tryLock, withLock } from '../system/lock.ts';
+import { commitHookLock, queueOf, startInBackground, takeOverInBackground } from './background.ts';
+import type { HookContext } from './hook-protected.ts';
+import { findTarget, loadReview, type Request } from './target.ts';
+
+/** Waits for the round before it, unless another is waiting already: that one will read these commits too. */
+async function takeTurn(request: Request): Promise<void> {
+  const { shelf } = await findTarget(request, true);
+  const { door, waiting, turn } = queueOf(shelf);
+  // Two that try a lock at the same moment may both give way.
+  const stopWaiting = await withLock(door, () => tryLock(waiting));
+  if (!stopWaiting) return;
+  const { runRound } = await import('./round.ts');
+  await withLock(turn, () => {
+    stopWaiting();
+    const base = loadReview(shelf)?.snapshot?.givenBase;
+    return runRound({ ...request, base, anyFocus: true }, { emit: () => {}, confirm: async () => false });
+  });
+}
+
+/** Starts a round on the branch's commits in a process of its own, which closing the terminal does not end. */
+export async function reviewCommits({ repository, config }: HookContext, ref: string | undefined): Promise<void> {
+  cleanUpOnExit(() => rmSync(join(commitHookLock(repository), `${process.pid}`), { force: true }));
+  const branch = ref?.replace(/^refs\/heads\//, '') ?? repository.branch;
+  if (!branch) return;
+  const request = { rev: branch, committed: true, config };
+  if (takeOverInBackground()) return takeTurn(request);
+  const { shelf } = await findTarget({ ...request, repository }, true);
+  if (isLocked(queueOf(shelf).waiting)) return;
+  const args = ['hook', 'run', 'post-commit', `refs/heads/${branch}`, ...(config ? ['--config', config] : [])];
+  await startInBackground({ ...request, repository }, args);
+}
