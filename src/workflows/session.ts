@@ -12,7 +12,7 @@ import { reportOf } from '../core/review-report.ts';
 import { digest } from '../core/text.ts';
 import { listShelves } from '../ledger/store.ts';
 import { type MaskedSource, maskedSource, maskFiles } from '../prompt/mask.ts';
-import type { Repository } from '../system/repository.ts';
+import { defaultBranch, type Repository } from '../system/repository.ts';
 import { blankReview, loadReview, type Request, type Target } from './target.ts';
 
 /** A review brought up to the change as it is now. Nothing has been sent or stored. */
@@ -41,14 +41,14 @@ interface Opened {
 }
 
 function trustedCommit(
-  { emptyTree }: Repository,
+  repository: Repository,
   { start, head }: Scope,
   base: Promise<string>,
 ): Promise<string | undefined> | string | undefined {
   if (start.kind === 'branch') return start.branch.tips[0];
   // On the default branch the tip is itself under review.
-  return start.kind === 'recent'
-    ? base.then((commit) => (commit === emptyTree ? (head ?? undefined) : commit))
+  return start.kind === 'recent' || (start.kind === 'commit' && head === defaultBranch(repository)?.tips[0])
+    ? base.then((commit) => (commit === repository.emptyTree ? (head ?? undefined) : commit))
     : undefined;
 }
 
