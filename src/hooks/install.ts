@@ -62,10 +62,12 @@ export async function setHooks(repository: Repository, names: HookName[]): Promi
       if (!names.includes(name) && usedByOthers.includes(name)) continue;
       const setAside = names.includes(name) ? wrap(folder, name) : unwrap(folder, name);
       if (setAside) notes.push(`An earlier ${name} hook, since replaced by another, is now ${setAside}`);
+    }
+    relink(folder);
+    for (const name of names) {
       const kept = join(keptFolderOf(folder), name);
       if (hookText(kept)) notes.push(`Your own ${name} hook still runs, from ${kept}`);
     }
-    relink(folder);
     if (names.length > 0) notes.push(`The scripts are in ${folder}`);
     if (place.shared && names.length > 0) notes.push('They do nothing in other repositories that use that folder.');
     else if (usedByOthers.length > 0) notes.push(`The scripts stay in ${folder}, for other repositories.`);

@@ -27,12 +27,12 @@ export function isOurs(path: string): boolean {
  */
 export function scriptOf(name: HookName, keptFolder?: string): string {
   const part = (file: string): string => readInput(packagePath('src', 'hooks', 'sh', `${file}.sh`));
-  const role = keptFolder ? `standby= kept=\${0%/*}/../${shellWord(keptFolder)}/$name` : 'standby=yes kept=';
+  const role = keptFolder ? `standby= kept=\${0%/*}/../${shellWord(keptFolder)}/$hook_name` : 'standby=yes kept=';
   return `#!/bin/sh
 ${marker} ${version}. Edits are lost at the next install.
 # Remove it with: cross-review hook uninstall
 # Without the tool, turn it off with: git config --remove-section crossreview
-name=${name} refused=${refusedCode}
+hook_name=${name} refused=${refusedCode}
 ${role}
 
 ${part('common')}

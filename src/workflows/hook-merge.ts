@@ -7,15 +7,23 @@ import { type HookContext, protectionOf, shellPatterns, upstreamOf } from './hoo
 import { refusalOf } from './hook-refusal.ts';
 import { resultOf } from './session.ts';
 
+/** A pull gives no name, and `gate` itself picks among several branches. */
+function nameOf({ refs }: Repository, commit: string, typed: string): string {
+  const branches = [...refs].flatMap(
+    ([ref, tip]) => (tip.commit === commit && /^refs\/heads\/(.*)/.exec(ref)?.[1]) || [],
+  );
+  return branches.find((branch) => branch === typed || branches.length === 1) ?? commit;
+}
+
 /** The merged commits that are in neither the branch nor its upstream, each by its branch's name if it has one. */
-async function newHeads(repository: Repository, branch: string): Promise<Map<string, string>> {
-  const heads = new Map<string, string>();
+async function newHeads(repository: Repository, branch: string): Promise<string[]> {
+  const heads: string[] = [];
   for (const [variable, name = ''] of Object.entries(process.env)) {
     const commit = /^GITHEAD_([0-9a-f]{40,64})$/.exec(variable)?.[1];
     // An id that is missing here was inherited from a merge in another repository.
     const question = ['--ignore-missing', '-1', `${commit}`, '--not', 'HEAD', upstreamOf(repository, branch), '--'];
     if (!commit || !(await repository.git.text(['rev-list', ...question]))) continue;
-    heads.set(commit, repository.refs.get(`refs/heads/${name}`)?.commit === commit ? name : commit);
+    heads.push(nameOf(repository, commit, name));
   }
   return heads;
 }
@@ -34,7 +42,7 @@ export async function guardMerge(context: HookContext): Promise<string[]> {
   const { branch, head } = repository;
   if (!branch || !head) return [];
   const heads = await newHeads(repository, branch);
-  if (heads.size === 0) return [];
+  if (heads.length === 0) return [];
   const protection = await protectionOf(context);
   if (repository.config.has('crossreview.hook')) {
     await writeSettings(repository, { protected: shellPatterns(repository, protection) });
@@ -43,7 +51,7 @@ export async function guardMerge(context: HookContext): Promise<string[]> {
 
   const refusal: string[] = [];
   const merged: Passed[] = [];
-  for (const rev of heads.values()) {
+  for (const rev of heads) {
     const session = await openGate({ repository, rev, base: branch, config });
     const { report } = resultOf(session);
     if (passes(report)) merged.push(passedOf(session.review, report));

@@ -4,10 +4,10 @@ setting() {
 
 # A hooks folder may serve many repositories, so each one opts in through its own config.
 is_on() {
-  git config --local --get crossreview.hook "^$name\$" >/dev/null 2>&1 || return
+  git config --local --get crossreview.hook "^$hook_name\$" >/dev/null 2>&1 || return
   [ -n "$standby" ] || return 0
   hooks=$(git rev-parse --git-path hooks)
-  [ "$hooks" != /dev/null ] && ! grep -qs '^# cross-review hook, version' "$hooks/$name" "$hooks/$name.legacy"
+  [ "$hooks" != /dev/null ] && ! grep -qs '^# cross-review hook, version' "$hooks/$hook_name" "$hooks/$hook_name.legacy"
 }
 
 # A GUI client's PATH lacks Node, and an upgrade moves it. Call this in a subshell.
@@ -23,9 +23,9 @@ become_tool() {
   node=$(setting node) script=$(setting script)
   [ -x "$node" ] || node=$(locate node) || { echo 'cross-review: Node was not found.' >&2; exit 2; }
   export PATH="$PATH:${node%/*}"
-  [ ! -f "$script" ] || exec "$node" "$script" hook run "$name" "$@"
+  [ ! -f "$script" ] || exec "$node" "$script" hook run "$hook_name" "$@"
   script=$(locate cross-review) || { echo 'cross-review: the program was not found.' >&2; exit 2; }
-  exec "$script" hook run "$name" "$@"
+  exec "$script" hook run "$hook_name" "$@"
 }
 
 # For when the tool gave no answer: refuses only a branch that it last knew to be protected.

@@ -2,8 +2,9 @@
 new_heads() {
   upstream=$(git for-each-ref --format='%(upstream)' "$branch")
   upstream=${upstream:-refs/remotes/origin/${branch#refs/heads/}}
-  for head in $(env | sed -n 's/^GITHEAD_\([0-9a-f]\{40,64\}\)=.*/\1/p'); do
-    git rev-list --ignore-missing -1 "$head" --not HEAD "$upstream" -- || echo "$head"
+  export -p | while IFS= read -r line; do
+    case ${line%%=*} in *' GITHEAD_'[0-9a-f]*) head=${line#* GITHEAD_} ;; *) continue ;; esac
+    git rev-list --ignore-missing -1 "${head%%=*}" --not HEAD "$upstream" -- || echo unknown
   done
 }
 
