@@ -4,12 +4,13 @@ import { readAnswer } from '../answers/read.ts';
 import { sharePaths } from '../answers/shared-paths.ts';
 import { loadConfig } from '../config/load.ts';
 import { UnreadableAnswer, UsageError } from '../core/errors.ts';
-import { mergeVotes } from '../core/merge.ts';
-import type { Report, ReportedLane } from '../core/report.ts';
-import { describeBlocking, judge, tally } from '../core/summary.ts';
+import { type LaneReview, loneRound } from '../core/lone-round.ts';
+import type { Report } from '../core/report.ts';
+import { describeBlocking } from '../core/summary.ts';
 import { count } from '../core/text.ts';
-import { defaultQuorum, meetsQuorum } from '../core/verdict.ts';
+import { defaultQuorum } from '../core/verdict.ts';
 import type { Claim } from '../core/vote.ts';
+import { maskClaim } from '../secrets/claims.ts';
 import { maskSecrets } from '../secrets/scan.ts';
 import { readInput } from '../system/files.ts';
 import { findRepository } from '../system/repository.ts';
@@ -17,11 +18,6 @@ import { findRepository } from '../system/repository.ts';
 interface Input {
   id: string;
   text: string;
-}
-
-interface Review {
-  lane: ReportedLane;
-  claims: Claim[];
 }
 
 /** A file that is named twice counts once, or it would agree with itself. */
@@ -43,18 +39,12 @@ function readInputs(files: readonly string[]): Input[] {
   });
 }
 
-async function masked(claim: Claim): Promise<Claim> {
-  const safe = { ...claim };
-  for (const key of ['title', 'detail', 'quote', 'fix'] as const) safe[key] = (await maskSecrets(claim[key])).text;
-  return safe;
-}
-
-async function readReview({ id, text }: Input): Promise<Review> {
+async function readReview({ id, text }: Input): Promise<LaneReview> {
   const lane = { id, model: id, seconds: 0, tokens: null, costUsd: null };
   try {
     const { claims, checks, model = id } = await readAnswer(text);
     if (claims.length === 0 && checks.length > 0) throw new UnreadableAnswer('it has only checks, and is no review');
-    return { lane: { ...lane, model, status: 'ok' }, claims: await Promise.all(claims.map(masked)) };
+    return { lane: { ...lane, model, status: 'ok' }, claims: await Promise.all(claims.map(maskClaim)) };
   } catch (error) {
     if (!(error instanceof UnreadableAnswer)) throw error;
     const reason = (await maskSecrets(error.message)).text;
@@ -62,7 +52,8 @@ async function readReview({ id, text }: Input): Promise<Review> {
   }
 }
 
-function nextStep({ verdict, findings }: ReturnType<typeof judge>, read: number, quorum: number): string {
+function nextStep({ verdict, findings, lanes, quorum }: Omit<Report, 'next'>): string {
+  const read = lanes.filter(({ status }) => status === 'ok').length;
   if (verdict === 'blocked') return `Fix ${describeBlocking(findings)}.`;
   if (verdict === 'clear') return 'Run cross-review to review the change itself.';
   if (read >= quorum) return 'Only one model could be read. Add a readable review by another.';
@@ -80,32 +71,12 @@ export async function aggregateFiles(files: readonly string[], configFile: strin
     reviews.map((review) => review.claims),
     process.cwd(),
   );
-  const votes = lanes.flatMap(({ id, model }, n) =>
-    (claims[n] as Claim[]).map((claim, index) => ({ ...claim, lane: id, model, index, round: 1 })),
-  );
-  const quorum = settings.quorum ?? defaultQuorum(lanes.length);
-  const readers = lanes.filter(({ status }) => status === 'ok').map(({ id, model }) => ({ lane: id, model }));
-  const complete = meetsQuorum(readers, { lanes: quorum, panelModels: new Set(lanes.map(({ model }) => model)).size });
-  const judged = judge({ findings: mergeVotes([], votes, ''), lanes, gate: settings.gate, complete, empty: false });
   if (inputs.length < files.length) notes.push('A file that was named more than once counts once.');
-  return {
-    version: 1,
-    round: 1,
-    ...judged,
-    subject: {
-      description: count(lanes.length, 'saved review'),
-      base: null,
-      head: null,
-      uncommitted: false,
-      partial: true,
-    },
-    coverage: null,
-    quorum,
-    movement: null,
-    trend: [{ round: 1, ...tally(judged.findings, judged.verdict), tokens: null, costUsd: null }],
-    lanes,
-    skipped: [],
-    notes,
-    next: nextStep(judged, readers.length, quorum),
-  };
+  const panelModels = new Set(lanes.map(({ model }) => model)).size;
+  const quorum = { lanes: settings.quorum ?? defaultQuorum(lanes.length), panelModels };
+  const round = loneRound(
+    lanes.map((lane, n) => ({ lane, claims: claims[n] as Claim[] })),
+    { description: count(lanes.length, 'saved review'), quorum, gate: settings.gate, notes },
+  );
+  return { ...round, next: nextStep(round) };
 }
