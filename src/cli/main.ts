@@ -2,9 +2,11 @@ import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf, UsageError } from '../core/errors.ts';
 import { inert } from '../report/inert.ts';
+import { action } from './action.ts';
 import { aggregate } from './aggregate.ts';
 import { chain } from './chain.ts';
 import { textOption } from './command.ts';
+import { completion } from './completion.ts';
 import { escalate, refuse, reopen } from './decide.ts';
 import { demo } from './demo.ts';
 import { doctor } from './doctor.ts';
@@ -37,6 +39,8 @@ const commands = [
   init,
   demo,
   skill,
+  completion,
+  action,
 ];
 
 async function main(): Promise<void> {

@@ -7,6 +7,9 @@ import type { Severity, Vote } from './vote.ts';
 export const refusalReasons = ['false-positive', 'intended', 'pre-existing', 'deferred'] as const;
 export type RefusalReason = (typeof refusalReasons)[number];
 
+/** The lane and the model of a vote for a key that the change adds. */
+export const keyScanner = 'key-scanner';
+
 /** A vote as it is stored. */
 export interface CastVote extends Vote, Anchor {
   /** Its file was part of the change when it was cast. */

@@ -1,7 +1,7 @@
 import type { Finding } from './finding.ts';
 import { mergeVotes } from './merge.ts';
 import type { Report, ReportedLane } from './report.ts';
-import { judge, tally } from './summary.ts';
+import { judge, type Standing, tally } from './summary.ts';
 import { sumKnown } from './usage.ts';
 import { type GatePolicy, meetsQuorum, type Quorum } from './verdict.ts';
 import type { Claim, Vote } from './vote.ts';
@@ -11,7 +11,7 @@ export interface LaneReview {
   claims: Claim[];
 }
 
-interface Framing {
+export interface Framing {
   description: string;
   quorum: Quorum;
   gate: GatePolicy;
@@ -36,15 +36,23 @@ function mergeWithout(words: RegExp, votes: Vote[]): Finding[] {
   }));
 }
 
-/** Merges one answer a lane, for a round that has no change and is not stored. The caller says what to do next. */
-export function loneRound(reviews: LaneReview[], framing: Framing): Omit<Report, 'next'> {
-  const { description, quorum, gate, notes, placeNames } = framing;
-  const lanes = reviews.map(({ lane }) => lane);
-  const votes = reviews.flatMap(({ lane, claims }) =>
+export function votesOf(reviews: LaneReview[]): Vote[] {
+  return reviews.flatMap(({ lane, claims }) =>
     claims.map((claim, index) => ({ ...claim, lane: lane.id, model: lane.model, index, round: 1 })),
   );
+}
+
+/** Merges one answer a lane, for a round that has no change and is not stored. The caller says what to do next. */
+export function loneRound(reviews: LaneReview[], framing: Framing): Omit<Report, 'next'> {
+  const { quorum, gate, placeNames } = framing;
+  const [lanes, votes] = [reviews.map(({ lane }) => lane), votesOf(reviews)];
   const findings = placeNames ? mergeWithout(placeNames, votes) : mergeVotes([], votes, '');
-  const judged = judge({ findings, lanes, gate, complete: hasQuorum(lanes, quorum), empty: false });
+  return loneReport({ findings, lanes, gate, complete: hasQuorum(lanes, quorum), empty: false }, framing);
+}
+
+export function loneReport(standing: Standing, { description, quorum, notes }: Framing): Omit<Report, 'next'> {
+  const { lanes } = standing;
+  const judged = judge(standing);
   const [tokens, costUsd] = [sumKnown(lanes.map((lane) => lane.tokens)), sumKnown(lanes.map((lane) => lane.costUsd))];
   return {
     version: 1,

@@ -100,6 +100,15 @@ export interface Report {
   /** Null where no change was read, as in `aggregate`. */
   coverage: { hunks: number; covered: number } | null;
   quorum: number;
+  /** What `aggregate` needs to join this report with others. Absent unless a round on this very change has ended. */
+  panel?: {
+    /** Every configured lane, whether it ran or not. */
+    lanes: string[];
+    models: number;
+    gate: 'must-fix' | 'consensus';
+    /** Equal for rounds on the same code with the same rubric. */
+    change: string;
+  };
   /** Null in a first round. */
   movement: Movement | null;
   /** Every round so far, this one last. Their tokens and cost add up to the review's. */

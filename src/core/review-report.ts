@@ -3,6 +3,7 @@ import { countCovered, isComplete } from './coverage.ts';
 import type { Movement, Report, ReportedFinding, ReportedLane, RoundSummary } from './report.ts';
 import { type Call, type CurrentReview, type Round, roundOnSnapshot } from './review.ts';
 import { describeBlocking, judge, tally } from './summary.ts';
+import { digest } from './text.ts';
 import { sumKnown } from './usage.ts';
 import { type GatePolicy, opensGate } from './verdict.ts';
 
@@ -99,6 +100,10 @@ export function reportOf(review: CurrentReview, { gate, notes, command }: Framin
     subject: { description, base: /^[0-9a-f]+$/.test(base) ? base : null, head, uncommitted, partial },
     coverage: countCovered(review),
     quorum: round?.quorum.lanes ?? 0,
+    panel:
+      now && now.state !== 'running'
+        ? { lanes: now.panel, models: now.quorum.panelModels, gate, change: digest(snapshot.tree, now.key, now.rubric) }
+        : undefined,
     movement: number > 1 ? movementOf(findings, number) : null,
     trend,
     findings,

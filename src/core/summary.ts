@@ -17,6 +17,8 @@ export interface Standing {
   hasLeft?(finding: Finding): boolean;
 }
 
+export const leftRemark = 'its file has left the change';
+
 function reportedVote({ print, changed, inChange, nowhere, outsideDelta, alone, ...vote }: CastVote): ReportedVote {
   return vote;
 }
@@ -48,7 +50,7 @@ function reportedFinding(finding: Finding, standing: Standing): ReportedFinding 
         : undefined,
     escalation,
     fixedRound,
-    remark: left ? 'its file has left the change' : lapse && `its refusal (${refusal?.reason}) lapsed: ${lapse}`,
+    remark: left ? leftRemark : lapse && `its refusal (${refusal?.reason}) lapsed: ${lapse}`,
   };
 }
 

@@ -1,9 +1,11 @@
 import { statSync } from 'node:fs';
 import { parse } from 'node:path';
+import { readOwnReport } from '../answers/own-report.ts';
 import { readAnswer } from '../answers/read.ts';
 import { sharePaths } from '../answers/shared-paths.ts';
 import { loadConfig } from '../config/load.ts';
 import { UnreadableAnswer, UsageError } from '../core/errors.ts';
+import { joinReports } from '../core/join.ts';
 import { type LaneReview, loneRound } from '../core/lone-round.ts';
 import type { Report } from '../core/report.ts';
 import { describeBlocking } from '../core/summary.ts';
@@ -39,9 +41,11 @@ function readInputs(files: readonly string[]): Input[] {
   });
 }
 
-async function readReview({ id, text }: Input): Promise<LaneReview> {
+async function readReview({ id, text }: Input): Promise<LaneReview | Report> {
   const lane = { id, model: id, seconds: 0, tokens: null, costUsd: null };
   try {
+    const report = readOwnReport(text);
+    if (report) return report;
     const { claims, checks, model = id } = await readAnswer(text);
     if (claims.length === 0 && checks.length > 0) throw new UnreadableAnswer('it has only checks, and is no review');
     return { lane: { ...lane, model, status: 'ok' }, claims: await Promise.all(claims.map(maskClaim)) };
@@ -52,31 +56,38 @@ async function readReview({ id, text }: Input): Promise<LaneReview> {
   }
 }
 
-function nextStep({ verdict, findings, lanes, quorum }: Omit<Report, 'next'>): string {
-  const read = lanes.filter(({ status }) => status === 'ok').length;
+function nextStep({ verdict, findings, lanes, quorum, panel }: Omit<Report, 'next'>): string {
+  const read = lanes.filter(({ id, status }) => status === 'ok' && (panel?.lanes.includes(id) ?? true)).length;
   if (verdict === 'blocked') return `Fix ${describeBlocking(findings)}.`;
-  if (verdict === 'clear') return 'Run cross-review to review the change itself.';
+  if (verdict === 'empty') return 'There is nothing to do.';
+  if (verdict === 'clear')
+    return panel ? 'A quorum has read the change.' : 'Run cross-review to review the change itself.';
   if (read >= quorum) return 'Only one model could be read. Add a readable review by another.';
   return `The quorum is ${count(quorum, 'review')} and ${read} could be read. Add or mend ${quorum - read}.`;
 }
 
-/** Merges reviews that already exist, one lane a file. */
+/** Merges reviews that already exist: one lane a file, or the lanes that one of this tool's own reports holds. */
 export async function aggregateFiles(files: readonly string[], configFile: string | undefined): Promise<Report> {
   if (files.length === 0) throw new UsageError('Name the reviews to merge: cross-review aggregate FILE...');
   const inputs = readInputs(files);
   const { settings, notes } = await loadConfig(await findRepository(), configFile);
-  const reviews = await Promise.all(inputs.map(readReview));
-  const lanes = reviews.map(({ lane }) => lane);
+  const read = await Promise.all(inputs.map(readReview));
+  const [reports, written] = [read.filter((each) => 'verdict' in each), read.filter((each) => 'claims' in each)];
   const claims = sharePaths(
-    reviews.map((review) => review.claims),
+    written.map((review) => review.claims),
     process.cwd(),
   );
+  const reviews = written.map(({ lane }, n) => ({ lane, claims: claims[n] as Claim[] }));
   if (inputs.length < files.length) notes.push('A file that was named more than once counts once.');
-  const panelModels = new Set(lanes.map(({ model }) => model)).size;
-  const quorum = { lanes: settings.quorum ?? defaultQuorum(lanes.length), panelModels };
-  const round = loneRound(
-    lanes.map((lane, n) => ({ lane, claims: claims[n] as Claim[] })),
-    { description: count(lanes.length, 'saved review'), quorum, gate: settings.gate, notes },
-  );
-  return { ...round, next: nextStep(round) };
+  const framing = {
+    description: count(inputs.length, 'saved review'),
+    quorum: {
+      lanes: settings.quorum ?? defaultQuorum(inputs.length),
+      panelModels: new Set(reviews.map(({ lane }) => lane.model)).size,
+    },
+    gate: settings.gate,
+    notes,
+  };
+  const merged = reports.length > 0 ? joinReports(reports, reviews, framing) : loneRound(reviews, framing);
+  return { ...merged, next: nextStep(merged) };
 }

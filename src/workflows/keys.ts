@@ -2,11 +2,9 @@ import type { Change } from '../change/change.ts';
 import type { FileHeader } from '../change/hunks.ts';
 import { linesOf } from '../change/source.ts';
 import { anchorAt } from '../core/anchor.ts';
-import { type CastVote, type Finding, newFinding } from '../core/finding.ts';
+import { type CastVote, type Finding, keyScanner, newFinding } from '../core/finding.ts';
 import { digest } from '../core/text.ts';
 import type { MaskedSource, Masking } from '../prompt/mask.ts';
-
-const scanner = 'key-scanner';
 
 /** The changed text files that have keys, with the keys masked, by path. Skipped files count too. */
 export async function filesWithKeys(change: Change, masked: MaskedSource): Promise<(Masking & { file: FileHeader })[]> {
@@ -38,7 +36,7 @@ async function addedKeys(change: Change, masked: MaskedSource, round: number): P
       };
       votes.set(
         digest(key),
-        anchorAt({ ...claim, lane: scanner, model: scanner, index: votes.size, round, inChange: true }, lines),
+        anchorAt({ ...claim, lane: keyScanner, model: keyScanner, index: votes.size, round, inChange: true }, lines),
       );
     }
   }

@@ -17,13 +17,13 @@ test('a pull request from a fork is reviewed without touching the checkout, and 
   const first = await box.json(['--pr', '7']);
   expect(first).toMatchObject({ code: 1, subject: { head, uncommitted: false, partial: false } });
   expect(first.findings.map(({ title }) => title)).toEqual(['leak']);
-  expect(first.next).toMatch(/run cross-review --pr 7$/);
+  expect(first.next).toMatch(/run `cross-review --pr 7`/);
   expect(state()).toEqual(before);
   expect(hub.writes()).toEqual([]);
   expect(await box.json(['gate', head, '--pr', '#7'])).toMatchObject({ code: 1, round: 1, calls: [] });
 
   hub.push({ 'src/a.js': lines(60, { 10: 'closed();' }) });
-  expect((await box.json(['status', '--pr', '7'])).next).toMatch(/changed since round 1: run cross-review --pr 7$/);
+  expect((await box.json(['status', '--pr', '7'])).next).toMatch(/changed since round 1: run `cross-review --pr 7`/);
   expect(await box.json(['gate', '--pr', '7'])).toMatchObject({ code: 0, round: 2, findings: [{ status: 'fixed' }] });
   const stale = await box.run(['gate', head, '--pr', '7']);
   expect(stale).toMatchObject({ code: 2, stderr: expect.stringContaining(`, not ${head.slice(0, 7)}`) });
