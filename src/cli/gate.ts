@@ -1,7 +1,7 @@
 import { type Command, defineCommand, textOption } from './command.ts';
 import { outputOptions, printReport } from './output.ts';
 import { withProgress } from './progress.ts';
-import { choosePull, pullOptions } from './pull-request.ts';
+import { choosePull, nameOption, pullOptions } from './pull-request.ts';
 import { timeoutOption } from './timeout.ts';
 
 export const gate: Command = defineCommand({
@@ -12,6 +12,7 @@ export const gate: Command = defineCommand({
       .positional('rev', { type: 'string', describe: 'The branch or commit to merge. HEAD by default' })
       .options({
         base: { ...textOption('The branch that it would merge into'), conflicts: 'pr' },
+        name: nameOption,
         ...pullOptions,
         review: { type: 'boolean', default: true, describe: 'Review what is missing; --no-review only looks it up' },
         override: { type: 'boolean', describe: 'Admit exactly this change, on the record' },
@@ -20,9 +21,9 @@ export const gate: Command = defineCommand({
       }),
   async run(options): Promise<number> {
     const { checkGate, overrideGate, passes, runGate } = await import('../workflows/gate.ts');
-    const { rev, base, config, timeout } = options;
+    const { rev, base, name, config, timeout } = options;
     const pull = await choosePull(options, 'cross-review gate');
-    const request = { rev, base, config, timeout, ...pull.selection };
+    const request = { rev, base, name, config, timeout, ...pull.selection };
     const { report, files } = await (options.override
       ? overrideGate(request, options.note)
       : options.review

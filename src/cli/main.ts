@@ -6,7 +6,7 @@ import { action } from './action.ts';
 import { aggregate } from './aggregate.ts';
 import { chain } from './chain.ts';
 import { textOption } from './command.ts';
-import { completion } from './completion.ts';
+import { completionOf } from './completion.ts';
 import { escalate, refuse, reopen } from './decide.ts';
 import { demo } from './demo.ts';
 import { doctor } from './doctor.ts';
@@ -39,7 +39,6 @@ const commands = [
   init,
   demo,
   skill,
-  completion,
   action,
 ];
 
@@ -49,7 +48,7 @@ async function main(): Promise<void> {
     .version(manifest.version)
     .option('config', textOption('A config file, read after the others'))
     .parserConfiguration({ 'populate--': true, 'parse-positional-numbers': false, 'dot-notation': false })
-    .command(commands)
+    .command([...commands, completionOf(commands)])
     .strict()
     .exitProcess(false)
     .fail((message, error) => {

@@ -3,6 +3,7 @@ import { UsageError } from '../core/errors.ts';
 import type { Report } from '../core/report.ts';
 import { inertLine } from '../report/inert.ts';
 import type { PullRequest } from '../workflows/pull-request.ts';
+import { textOption } from './command.ts';
 
 export interface PullOptions {
   pr?: number;
@@ -24,6 +25,12 @@ export const pullOptions = {
   comment: { type: 'boolean', describe: 'Post inline comments and one summary' },
   decisions: { type: 'boolean', describe: "Import the pull request's .cross-review/decisions.json" },
 } as const satisfies Record<string, Options>;
+
+/** For a checkout with no branch to keep the review with, as in CI. */
+export const nameOption = {
+  ...textOption('Keep the review under this name, where there is no branch'),
+  conflicts: 'pr',
+};
 
 export function say(text: string): void {
   process.stderr.write(`${inertLine(text)}\n`);

@@ -1,7 +1,7 @@
 import { inertLine } from '../report/inert.ts';
 import { type Command, defineCommand, textOption } from './command.ts';
 import { outputOptions, printReport, printText } from './output.ts';
-import { choosePull, pullOptions } from './pull-request.ts';
+import { choosePull, nameOption, pullOptions } from './pull-request.ts';
 import { timeoutOption } from './timeout.ts';
 
 export const status: Command = defineCommand({
@@ -11,6 +11,8 @@ export const status: Command = defineCommand({
     outputOptions(yargs)
       .positional('rev', { type: 'string', describe: 'Another branch than the current one' })
       .options({
+        base: { ...textOption('The base, where it is not that of the last round'), conflicts: 'pr' },
+        name: nameOption,
         ...pullOptions,
         comment: { ...pullOptions.comment, conflicts: ['export', 'import'] },
         wait: { type: 'boolean', describe: 'Wait for a running round first' },
@@ -22,6 +24,8 @@ export const status: Command = defineCommand({
     const pull = await choosePull(options);
     const request = {
       rev: options.rev,
+      base: options.base,
+      name: options.name,
       committed: options.rev !== undefined,
       config: options.config,
       output: options.output,

@@ -29,8 +29,9 @@ function panelOf(reports: Report[]): Report['panel'] {
 export function joinReports(reports: Report[], others: LaneReview[], framing: Framing): Omit<Report, 'next'> {
   const panel = panelOf(reports);
   const { lanes, known, votes, left, codeAt } = poolReports(reports);
+  const empty = reports.every(({ verdict }) => verdict === 'empty');
   const quorum = {
-    lanes: Math.max(1, ...reports.map((report) => report.quorum)),
+    lanes: Math.max(empty ? 0 : 1, ...reports.map((report) => report.quorum)),
     panelModels: panel?.models ?? new Set(lanes.map(({ model }) => model)).size,
   };
   const findings = mergeVotes(known, [...votes, ...votesOf(others)], '').map((finding) => ({
@@ -52,7 +53,7 @@ export function joinReports(reports: Report[], others: LaneReview[], framing: Fr
       lanes: [...rows],
       gate: panel?.gate ?? framing.gate,
       complete: hasQuorum(lanes, quorum),
-      empty: reports.every(({ verdict }) => verdict === 'empty'),
+      empty,
       hasLeft: ({ id }) => left.has(id),
     },
     { ...framing, quorum, notes },

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { commitOf, isAncestor } from '../change/revisions.ts';
+import { gitSource } from '../change/source.ts';
 import { loadConfig } from '../config/load.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Progress } from '../core/events.ts';
@@ -25,21 +26,30 @@ export interface ActionResult {
   publish(): Promise<void>;
 }
 
-/** A command lane's relative paths point into the checkout, which must then hold nothing but the base's code. */
-async function checkCheckout({ config }: Step, { selection }: PullRequest): Promise<void> {
+/** A command lane starts in a copy of the change, and takes its own files from the checkout. Neither may supply its code. */
+async function checkCommands({ config }: Step, { selection }: PullRequest): Promise<void> {
   const repository = await openRepository();
   const base = await commitOf(repository, selection.base);
   const { lanes = [] } = (await loadConfig(repository, config, base)).settings;
-  if (!lanes.flatMap(targetsOf).some(({ command }) => command)) return;
-  if (repository.head === null || (await isAncestor(repository, repository.head, base))) return;
-  throw new UsageError(
-    "A command lane could run the pull request's code from this checkout. Check out github.event.pull_request.base.sha.",
-  );
+  const words = lanes.flatMap(targetsOf).flatMap(({ command }) => command ?? []);
+  if (words.length === 0) return;
+  if (repository.head !== null && !(await isAncestor(repository, repository.head, base))) {
+    throw new UsageError(
+      "A command lane could run the pull request's code from this checkout. Check out github.event.pull_request.base.sha.",
+    );
+  }
+  const paths = new Set(await gitSource(repository.git).paths(selection.rev));
+  const supplied = words.find((word) => paths.has(posix.normalize(word)));
+  if (supplied) {
+    throw new UsageError(
+      `A command lane names ${supplied}, which would be the pull request's copy. Give an absolute path.`,
+    );
+  }
 }
 
 async function review(step: Step, pull: PullRequest, progress: Progress): Promise<Result> {
   const { config, lane, number, folder } = step;
-  await checkCheckout(step, pull);
+  await checkCommands(step, pull);
   if (step.decisions) await pull.importDecisions(config);
   const request = { ...pull.selection, config, command: `cross-review --pr ${number}` };
   const result = await runRound({ ...request, lanes: lane ? [lane] : undefined }, progress);

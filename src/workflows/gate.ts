@@ -38,6 +38,7 @@ async function gateRequest(request: GateRequest): Promise<Request & { anyFocus: 
   const words = [
     rev,
     ...(request.base ? ['--base', request.base] : []),
+    ...(request.name ? ['--name', request.name] : []),
     ...(request.config ? ['--config', request.config] : []),
   ];
   return {
