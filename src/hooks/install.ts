@@ -7,12 +7,12 @@ import { findPlaces, isTracked, isUsable, type Place, setExcluded, share } from 
 import { type HookName, hookNames, hookText, isOurs } from './script.ts';
 import { runsConfigHooks, setStandbys } from './standby.ts';
 
+/** The file or folder of a manager that overwrites hooks. */
 function managerOf({ root }: Repository): string | undefined {
-  return readdirSync(root)
-    .map((name) => /^\.(husky)$|^\.?(lefthook)(-local)?\.\w+$/.exec(name))
-    .map((match) => match?.[1] ?? match?.[2])
-    .find(Boolean);
+  return readdirSync(root).find((name) => /^\.husky$|^\.?lefthook(-local)?\.\w+$/.test(name));
 }
+
+const callsUs = (path: string, name: HookName): boolean => hookText(path).includes(`hook run ${name}`);
 
 /** Committed hooks are the team's, and are never moved. Throws if the gate then has no way to run. */
 async function committedHooks(places: Place[], names: HookName[], hasStandby: boolean): Promise<Set<string>> {
@@ -22,7 +22,7 @@ async function committedHooks(places: Place[], names: HookName[], hasStandby: bo
       const slot = slotOf(place.folder, name);
       if (!(await isTracked(place, slot))) continue;
       committed.add(slot);
-      if (!names.includes(name) || hasStandby || isOurs(slot) || hookText(slot).includes(`hook run ${name}`)) continue;
+      if (!names.includes(name) || hasStandby || isOurs(slot) || callsUs(slot, name)) continue;
       throw new UsageError(
         `${slot} is committed, so it is left alone. Add the line: cross-review hook run ${name} "$@" || exit 1 to it and run this again, or use git 2.54 or later.`,
       );
@@ -35,9 +35,10 @@ async function committedHooks(places: Place[], names: HookName[], hasStandby: bo
 function cautions(manager: string | undefined, { root }: Place, names: HookName[]): string[] {
   return [
     ...(root ? ['A new linked work tree has no hooks until you run cross-review hook install again.'] : []),
-    ...(manager && names.length > 1
-      ? [`${manager} replaces ${names.slice(1).join(' and ')} when it reinstalls: run this again afterwards.`]
-      : []),
+    ...(manager ? names.slice(1) : []).map(
+      (name) =>
+        `Reinstalling the hooks of ${manager} may overwrite ${name}: run this again afterwards, or call cross-review hook run ${name} from there.`,
+    ),
   ];
 }
 
@@ -72,6 +73,12 @@ export async function setHooks(repository: Repository, names: HookName[]): Promi
     if (place.shared && names.length > 0) notes.push('They do nothing in other repositories that use that folder.');
     else if (usedByOthers.length > 0) notes.push(`The scripts stay in ${folder}, for other repositories.`);
   }
+  if (names.length === 0 && repository.config.has('core.hookspath')) {
+    // core.hooksPath may have been set since the install.
+    const usual = join(repository.commonDir, 'hooks');
+    for (const name of hookNames) unwrap(usual, name);
+    relink(usual);
+  }
   setExcluded(repository, places, names);
   await setStandbys(repository, exposed ? names : []);
   return hasStandby || names.length === 0 ? notes : [...notes, ...cautions(manager, own, names)];
@@ -80,8 +87,11 @@ export async function setHooks(repository: Repository, names: HookName[]): Promi
 /** Those of `names` that git would not reach from this work tree. */
 export async function lostHooks(repository: Repository, names: HookName[]): Promise<HookName[]> {
   const [{ folder }] = (await findPlaces(repository)) as [Place];
+  const manager = join(repository.root, managerOf(repository) ?? '.husky');
   const lost = names.filter(
-    (name) => !isInPlace(folder, name) && !hookText(slotOf(folder, name)).includes(`hook run ${name}`),
+    (name) =>
+      !isInPlace(folder, name) &&
+      ![slotOf(folder, name), manager, join(manager, name)].some((path) => callsUs(path, name)),
   );
   const hasStandby = repository.config.has('hook.cross-review-reference-transaction.command');
   return lost.length > 0 && hasStandby && (await runsConfigHooks(repository)) ? [] : lost;

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { shellWord } from '../core/text.ts';
 import { readIfPresent, readInput } from '../system/files.ts';
 import { packagePath } from '../system/package.ts';
@@ -14,7 +14,7 @@ const version = 1;
 
 /** The text of a hook, or nothing for a missing file or a dangling link. */
 export function hookText(path: string): string {
-  return (statSync(path, { throwIfNoEntry: false })?.isFile() && readIfPresent(path)) || '';
+  return (existsSync(path) && statSync(path).isFile() && readIfPresent(path)) || '';
 }
 
 export function isOurs(path: string): boolean {

@@ -148,6 +148,16 @@ test('a global hooks folder guards only the repositories that asked', () => {
   expect(readdirSync(folder)).toEqual([]);
 });
 
+test('uninstall cleans the usual folder too, after core.hooksPath has moved on', () => {
+  const repo = project();
+  program(join(repo.hooks, 'pre-push'), '#!/bin/sh\n');
+  const before = contents(repo.hooks);
+  repo.install('--push');
+  repo.git('config', 'core.hooksPath', 'elsewhere');
+  repo.succeed('hook', 'uninstall');
+  expect(contents(repo.hooks)).toEqual(before);
+});
+
 test('a config file given at install goes on applying', () => {
   const repo = withFeature();
   writeFileSync(join(repo.root, 'gate.json'), '{"protected":["stable"]}');

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { launcher } from '../support/sandbox.ts';
@@ -27,7 +27,8 @@ test('git writes ORIG_HEAD alone, naming the heads, before a merge touches anyth
   for (const args of merges) {
     writeFileSync(log, '');
     repo.git(...args);
-    expect(readFileSync(log, 'utf8').split('\n')[0], args.join(' ')).toBe(`${main} ORIG_HEAD named README.md`);
+    // The fetch in a pull may open a transaction with no refs.
+    expect(/^\w.*/m.exec(readFileSync(log, 'utf8'))?.[0], args.join(' ')).toBe(`${main} ORIG_HEAD named README.md`);
     repo.git('reset', '-q', '--hard', main);
   }
 });
@@ -197,14 +198,14 @@ test('Node and the tool are found without PATH, and after they have moved', () =
   repo.install();
   repo.onBranch('feature', { 'a.js': 'a\n' });
   const refusedByTool = () => expect(repo.refused('merge', 'feature')).toContain('has not been reviewed');
-  cpSync(join(repo.bin, 'node'), join(repo.home, '.nvm/versions/node/v22.1.0/bin/node'), { recursive: true });
-  rmSync(join(repo.bin, 'node'));
+  const nvm = join(repo.home, '.nvm/versions/node/v22.1.0/bin');
+  mkdirSync(nvm, { recursive: true });
+  renameSync(join(repo.bin, 'node'), join(nvm, 'node'));
   refusedByTool();
   repo.git('config', 'crossreview.node', '/gone/node');
   refusedByTool();
   repo.git('config', 'crossreview.script', '/gone/cross-review.cjs');
-  program(join(repo.root, 'shim'), `#!/bin/sh\nexec node '${launcher}' "$@"\n`);
-  symlinkSync(join(repo.root, 'shim'), join(repo.home, '.nvm/versions/node/v22.1.0/bin/cross-review'));
+  symlinkSync(launcher, join(nvm, 'cross-review'));
   refusedByTool();
 });
 
