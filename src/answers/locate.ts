@@ -18,7 +18,8 @@ export function resolvePath(written: string, paths: readonly string[], exactly =
   const lower = `/${path.toLowerCase().normalize()}`;
   const folded = (each: string): string => `/${each.trim().toLowerCase().normalize()}`;
   const tails = paths.filter((each) => lower.endsWith(folded(each))).sort((a, b) => b.length - a.length);
-  return tails[0] ?? only(paths.filter((each) => folded(each).endsWith(lower)));
+  const longer = paths.filter((each) => folded(each).endsWith(lower));
+  return longer.length > 0 ? (tails.find((each) => folded(each) === lower) ?? only(longer)) : tails[0];
 }
 
 /** The quote's first telling line, as written and without the number and sign that the prompt put before it. */

@@ -1,3 +1,4 @@
+import { UsageError } from '../core/errors.ts';
 import type { Pin } from '../core/review.ts';
 import type { Branch, Repository } from '../system/repository.ts';
 import { commitsBetween, latestShared, mergeBase, parentOf, treeOf } from './revisions.ts';
@@ -39,6 +40,10 @@ export async function baseOf(
       return mergeBase(repository, head, [start.commit], start.name);
     case 'recent':
       return recentBase(repository, head, start.branch, await tree, pin);
+    case 'unknown':
+      throw new UsageError(
+        'The default branch is unknown. Name a base with --base REF, or run git remote set-head origin --auto.',
+      );
     case 'parent':
       return parentOf(repository, head);
     case 'head':

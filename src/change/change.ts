@@ -9,7 +9,7 @@ import { maskSecrets } from '../secrets/scan.ts';
 import type { Repository } from '../system/repository.ts';
 import { type Commit, commitsBetween, treeOf } from './revisions.ts';
 import type { Scope } from './select.ts';
-import { generatedIn, skipRules } from './skip.ts';
+import { generatedIn, isWaived, skipRules } from './skip.ts';
 import { gitSource, memorySource, type Source } from './source.ts';
 import { diffTrees, type FileDiff, pathspecsFor } from './tree-diff.ts';
 
@@ -35,7 +35,10 @@ function contentsOf({ files, skipped }: FileDiff): Contents {
   for (const file of files) for (const hunk of file.hunks) for (const line of hunk.lines) signs[line[0] as '+'] += 1;
   return {
     key,
-    exactKey: digest(key, skipped.map(({ path, blob, mode }) => `${path} ${blob} ${mode}`).join()),
+    exactKey: digest(
+      key,
+      skipped.flatMap(({ path, blob, mode, reason }) => (isWaived(reason) ? [] : [`${path} ${blob} ${mode}`])).join(),
+    ),
     files: outlines,
     skipped: skipped.map(({ path, reason }) => ({ file: path, reason })),
     size: `${count(files.length, 'file')}, +${signs['+']} -${signs['-']}`,
@@ -48,6 +51,7 @@ function describe({ name, start, end, paths }: Scope, base: string, size: string
     commit: `${name} since ${start.kind === 'commit' ? start.name : ''}`,
     recent: `${name} since ${base}`,
     parent: name,
+    unknown: name,
     head: `staged changes on ${name}`,
   }[start.kind];
   const only = paths.length > 0 ? `, only ${paths.join(' ')}` : '';

@@ -148,7 +148,7 @@ export function parsePatchFile(
       throw new UsageError(`${name} changes ${header.path} twice. Make one patch of the whole range with git diff.`);
     }
     const file = withHunks(header, [section.body.join('\n')]);
-    if (reason) diff.skipped.push({ ...header, reason });
+    if (reason) diff.skipped.push({ ...header, reason, isText: reason !== 'binary' });
     else diff.files.push(file);
     const [before, after] = [visibleText(file, 'oldLine'), visibleText(file, 'newLine')];
     if (file.oldBlob) diff.texts.set(file.oldBlob, before).set(`old:${file.oldPath}`, before);

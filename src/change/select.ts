@@ -23,6 +23,8 @@ export type Start =
   | { kind: 'commit'; commit: string; name: string }
   /** The change is on the default branch itself. */
   | { kind: 'recent'; branch: Branch }
+  /** No base was named and there is no default branch, which matters only once a base is needed. */
+  | { kind: 'unknown' }
   | { kind: 'parent' }
   | { kind: 'head' };
 
@@ -116,10 +118,7 @@ export async function selectScope(repository: Repository, selection: Selection):
   let start: Start;
   if (from !== undefined) start = await startAt(repository, from, end.branch);
   else if (usual) start = { kind: usual.name === end.branch ? 'recent' : 'branch', branch: usual };
-  else
-    throw new UsageError(
-      'The default branch is unknown. Name a base with --base REF, or run git remote set-head origin --auto.',
-    );
+  else start = { kind: 'unknown' };
   const key = `${selection.name ?? end.branch ?? `detached ${end.head}`} ${pathKey}`;
   const givenBase = start.kind === 'commit' ? start.commit : from;
   return { ...end, start, givenBase, paths, key, partial: paths.length > 0 };

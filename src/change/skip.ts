@@ -15,6 +15,11 @@ const lockFiles = new Set(
    podfile.lock package.resolved packages.lock.json flake.lock gradle.lockfile .terraform.lock.hcl`.split(/\s+/),
 );
 
+/** A skipped lock file or image can still be the fix for a finding. These the project has said not to care about. */
+export function isWaived(reason: string): boolean {
+  return reason === 'ignored' || reason === 'exported decisions';
+}
+
 /** The path and every folder above it, the top one as an empty string. */
 export function ancestorsOf(path: string): string[] {
   const parts = path.split('/');

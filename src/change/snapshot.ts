@@ -1,11 +1,12 @@
 import { copyFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { splitNul } from '../system/git.ts';
 import type { Repository } from '../system/repository.ts';
 import { withScratch } from '../system/scratch.ts';
 
 /**
  * The index, or the whole work tree, as a tree object. It is built in a copy of the index, so the user's is untouched.
- * `leaveOut` names files that this tool wrote itself.
+ * `leaveOut` names files that count only once they are tracked.
  */
 export function snapshotTree(
   { git, indexFile, head }: Repository,
@@ -22,8 +23,11 @@ export function snapshotTree(
     } else if (head) await git.text(['read-tree', head], { env });
     const run = (...args: string[]): Promise<string> =>
       git.text(['-c', 'core.splitIndex=false', '-c', 'core.safecrlf=false', ...args], { env });
-    if (of === 'work tree') await run('add', '-A', '--sparse');
-    if (of === 'work tree' && leaveOut.length > 0) await run('reset', '-q', '--', ...leaveOut);
+    if (of === 'work tree') {
+      const untracked = leaveOut.length > 0 ? await run('ls-files', '-z', '--others', '--', ...leaveOut) : '';
+      await run('add', '-A', '--sparse');
+      if (untracked) await run('update-index', '--force-remove', '--', ...splitNul(untracked));
+    }
     return run('write-tree');
   });
 }

@@ -7,7 +7,7 @@ import type { SkipReason } from './skip.ts';
 
 export interface FileDiff {
   files: ChangedFile[];
-  skipped: (FileHeader & { reason: string })[];
+  skipped: (FileHeader & { reason: string; isText: boolean })[];
 }
 
 export interface DiffOptions {
@@ -129,7 +129,12 @@ export async function diffTrees(git: Git, from: string, to: string, options: Dif
   const skipped: FileDiff['skipped'] = [];
   const text = entries.filter((entry) => {
     const reason = binaries.has(entry) ? 'binary' : reasonFor(entry.header.path);
-    if (reason) skipped.push({ ...entry.header, reason });
+    if (reason)
+      skipped.push({
+        ...entry.header,
+        reason,
+        isText: reason === 'credential file' || !(binaries.has(entry) || withheldByGit(entry)),
+      });
     return !reason;
   });
   const readable = [

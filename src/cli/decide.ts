@@ -14,8 +14,8 @@ function decision(name: 'refuse' | 'escalate' | 'reopen', describe: string, opti
         import('../workflows/decide.ts'),
         import('../report/wording.ts'),
       ]);
-      const { id, reason, evidence, note, config } = given as unknown as Decision;
-      const { message, report } = await workflows[name]({ id, reason, evidence, note, config });
+      const { id, reason, evidence, note, config, output } = given as unknown as Decision;
+      const { message, report } = await workflows[name]({ id, reason, evidence, note, config, output });
       if (given.format || given.output) await printReport(report, given as object);
       else await printText(`${inertLine(message)}\n${inertLine(verdictLine(report))}\n`);
       return 0;

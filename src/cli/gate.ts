@@ -23,7 +23,7 @@ export const gate: Command = defineCommand({
     const { checkGate, overrideGate, passes, runGate } = await import('../workflows/gate.ts');
     const { rev, base, name, config, timeout } = options;
     const pull = await choosePull(options, 'cross-review gate');
-    const request = { rev, base, name, config, timeout, ...pull.selection };
+    const request = { rev, base, name, config, timeout, output: options.output, ...pull.selection };
     const { report, files } = await (options.override
       ? overrideGate(request, options.note)
       : options.review

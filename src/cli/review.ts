@@ -1,4 +1,5 @@
 import { UsageError } from '../core/errors.ts';
+import { shellWord } from '../core/text.ts';
 import { inertJson, inertLine } from '../report/inert.ts';
 import type { RoundRequest } from '../workflows/round.ts';
 import { type Command, defineCommand, textOption } from './command.ts';
@@ -39,9 +40,10 @@ async function printDryRun(request: RoundRequest, options: OutputOptions): Promi
 async function sendToBackground(request: RoundRequest, { pr }: PullOptions): Promise<boolean> {
   const { startInBackground, takeOverInBackground } = await import('../workflows/background.ts');
   if (takeOverInBackground()) return false;
-  const log = await startInBackground(request, process.argv.slice(2));
+  const { log, rev } = await startInBackground(request, process.argv.slice(2));
+  const which = pr ? ` --pr ${pr}` : rev ? ` ${shellWord(rev)}` : '';
   await printText(
-    `The round is running in the background, with its log in ${inertLine(log)}\nWait for it with: cross-review status${pr ? ` --pr ${pr}` : ''} --wait\n`,
+    `The round is running in the background, with its log in ${inertLine(log)}\nWait for it with: cross-review status${inertLine(which)} --wait\n`,
   );
   return true;
 }

@@ -7,7 +7,7 @@ export const show: Command = defineCommand({
   builder: (yargs) => outputOptions(yargs).positional('id', { type: 'string', demandOption: true }),
   async run(options): Promise<number> {
     const { showFinding } = await import('../workflows/status.ts');
-    const { report, files } = await showFinding({ config: options.config }, options.id);
+    const { report, files } = await showFinding({ config: options.config, output: options.output }, options.id);
     await printReport(report, options, { files, detailed: true });
     return 0;
   },

@@ -28,7 +28,7 @@ export const status: Command = defineCommand({
       name: options.name,
       committed: options.rev !== undefined,
       config: options.config,
-      output: options.output,
+      output: options.output ?? options.export,
       ...pull.selection,
     };
     if (options.import !== undefined || options.export !== undefined) {

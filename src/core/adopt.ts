@@ -16,14 +16,14 @@ export function counterpartOf(finding: Finding, own: Finding[]): Finding | undef
   return reported[joined.findIndex((votes) => votes.length > 0)];
 }
 
-/** Of two copies of a finding, the later decision by a person counts. */
-export function withDecisions(own: Finding, other: Finding): Finding {
+/** Of two copies of a finding, the later decision by a person counts. No command takes an escalation back. */
+function withDecisions(own: Finding, other: Finding): Finding {
   if ((other.decidedAt ?? '') <= (own.decidedAt ?? '')) return own;
-  return { ...own, refusal: other.refusal, escalation: other.escalation, decidedAt: other.decidedAt };
+  return { ...own, refusal: other.refusal, escalation: other.escalation ?? own.escalation, decidedAt: other.decidedAt };
 }
 
 /** A finding from another review, whose round numbers mean nothing here. */
-export function asNewcomer(finding: Finding, own: Finding[], round: number): Finding {
+function asNewcomer(finding: Finding, own: Finding[], round: number): Finding {
   let { id } = finding;
   for (let n = 2; own.some((other) => other.id === id); n += 1) id = `${finding.id}${n}`;
   return {
@@ -34,4 +34,15 @@ export function asNewcomer(finding: Finding, own: Finding[], round: number): Fin
     votes: finding.votes.map((vote) => ({ ...vote, round: 0 })),
     opinions: [],
   };
+}
+
+/** Adds the findings that have no twin among `own`, and takes later decisions on those that do. */
+export function adopt(own: Finding[], incoming: { finding: Finding; twin?: Finding }[], round: number): Finding[] {
+  const findings = [...own];
+  for (const { finding, twin } of incoming) {
+    const at = twin ? own.indexOf(twin) : -1;
+    if (at >= 0) findings[at] = withDecisions(findings[at] as Finding, finding);
+    else findings.push(asNewcomer(finding, findings, round));
+  }
+  return findings;
 }

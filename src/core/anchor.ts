@@ -30,6 +30,8 @@ export type Edits = Map<string, FileEdit>;
 
 // A shorter text, such as a closing brace, is found anywhere and proves no move.
 const shortestMovableText = 12;
+// Past this the whole file counts as edited, which keeps the ledger small.
+const mostPlacesInFile = 50;
 
 /** Holds no code, so it is safe to store for a line with a key. The lengths make a search cheap. */
 export function fingerprint(lines: string[]): string {
@@ -63,7 +65,7 @@ export function editsOf(files: ChangedFile[]): Edits {
 /** Where the edits landed, with a line on each side so that a pure removal has a place too. */
 export function editedPlaces(edits: Edits): Place[] {
   return [...edits.values()].flatMap(({ file, runs }): Place[] =>
-    file.status === 'deleted' || runs.length === 0
+    file.status === 'deleted' || runs.length === 0 || runs.length > mostPlacesInFile
       ? [{ file: file.path, line: null, endLine: null }]
       : runs.map(({ newStart, newLines }) => ({ file: file.path, line: newStart - 1, endLine: newStart + newLines })),
   );

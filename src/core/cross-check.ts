@@ -74,7 +74,7 @@ export function withCrossChecks(findings: Finding[], rulings: Ruling[], round: R
     if (!finding || !needsCrossCheck(finding) || shownVote(finding).model === opinion.model) continue;
     const twin = opinion.status === 'duplicate' && of !== id ? byId.get(of) : undefined;
     if (twin && !twin.secret && statusOf(twin) === 'open') {
-      byId.set(of, withVotes({ ...twin, opinions: [...twin.opinions, opinion] }, finding.votes, round.key));
+      byId.set(of, withVotes({ ...twin, opinions: [...twin.opinions, opinion] }, finding.votes, round.exactKey));
       byId.delete(id);
       grown.add(of);
     } else {

@@ -24,14 +24,14 @@ export function withRechecks(finding: Finding, heard: Opinion[], round: Round): 
   const doubters = new Set(answers.filter(({ status }) => status !== 'fixed').map(({ lane }) => lane));
   const confirmers = new Set(answers.filter(({ lane }) => !doubters.has(lane)).map(({ lane }) => lane));
   const fixed =
-    !finding.seenIn.includes(round.key) &&
+    !finding.seenIn.includes(round.exactKey) &&
     confirmers.size > doubters.size &&
     confirmers.size >= Math.min(2, round.panel.length);
-  const others = finding.fixedIn.filter((key) => key !== round.key);
+  const others = finding.fixedIn.filter((key) => key !== round.exactKey);
   return {
     ...finding,
     opinions,
     fixedRound: fixed ? round.number : undefined,
-    fixedIn: fixed ? [...others, round.key] : others,
+    fixedIn: fixed ? [...others, round.exactKey] : others,
   };
 }

@@ -27,6 +27,17 @@ export function parseEvidence(text: string): Evidence {
   };
 }
 
+function isOutside({ secret, votes }: Finding, { files }: Snapshot): boolean {
+  return !secret && votes.every((vote) => vote.file !== null && hunksAt(files, vote).length === 0);
+}
+
+/** What looked pre-existing in a part of the branch may turn out to be the branch's own work. */
+export function withoutFalseAge(finding: Finding, snapshot: Snapshot): Finding {
+  return finding.refusal?.reason === 'pre-existing' && !isOutside(finding, snapshot)
+    ? { ...finding, refusal: undefined }
+    : finding;
+}
+
 /** Why this refusal is not valid, if it is not. `lines` is the cited file: the base's copy for `pre-existing`. */
 export function refusalProblem(
   finding: Finding,
@@ -44,8 +55,7 @@ export function refusalProblem(
   if (!lines) return `${file} is not a file in ${where}`;
   const last = endLine ?? line;
   if (line < 1 || last < line || last > lines.length) return `${file} has lines 1-${lines.length} in ${where}`;
-  const inChange = (vote: Place): boolean => vote.file === null || hunksAt(snapshot.files, vote).length > 0;
-  if (reason === 'pre-existing' && (finding.secret || finding.votes.some(inChange))) {
+  if (reason === 'pre-existing' && !isOutside(finding, snapshot)) {
     return 'it is not shown to lie outside every hunk of this change, so it is not pre-existing';
   }
   return undefined;

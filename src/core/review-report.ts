@@ -36,6 +36,16 @@ function lanesOf({ calls, panel }: Round): ReportedLane[] {
   });
 }
 
+function failedChecks(round: Round | null): string[] {
+  const failed =
+    round?.calls.filter(
+      (call) => call.task === 'check' && call.status === 'failed' && call.attempt === round.attempt,
+    ) ?? [];
+  return failed.map(
+    ({ id, reason }) => `The cross-check by ${id} failed (${reason}), so its findings stand unchecked.`,
+  );
+}
+
 function movementOf(findings: ReportedFinding[], round: number): Movement {
   const amount = (test: (finding: ReportedFinding) => boolean): number => findings.filter(test).length;
   return {
@@ -109,7 +119,7 @@ export function reportOf(review: CurrentReview, { gate, notes, command }: Framin
     findings,
     lanes,
     skipped: snapshot.skipped,
-    notes,
+    notes: [...notes, ...failedChecks(now)],
     next: override ? 'The gate admits exactly this change.' : nextStep(review, judged, command),
     override: override && { by: override.by, at: override.at, note: override.note },
   };

@@ -17,7 +17,7 @@ export interface Snapshot {
   tree: string;
   /** Equal for two changes with the same hunks, whatever their commits. */
   key: string;
-  /** Like `key`, but the skipped files count too. */
+  /** Like `key`, but skipped files count too, unless they are ignored. Findings and overrides go by this one. */
   exactKey: string;
   /** A digest of the paths and globs that chose the files. */
   filter: string;
@@ -41,6 +41,8 @@ export interface Coverage {
   /** A digest of the rubric and focus that the lanes were given. */
   rubric: string;
   focus: string;
+  /** The focus came from `--focus`, which later commands do not repeat. */
+  focusFlag?: boolean;
   /** Covered hunks, each with the last round whose change had it. */
   hunks: Record<string, number>;
   /** The keys of the changes that are covered whole. */
@@ -62,6 +64,7 @@ export interface Call extends ReportedLane {
 export interface Round {
   number: number;
   key: string;
+  exactKey: string;
   rubric: string;
   /** Some of the change was covered when it began. */
   later: boolean;
@@ -96,8 +99,6 @@ export interface Review {
   findings: Finding[];
   overrides: (Signature & { exactKey: string })[];
   pin?: Pin;
-  /** Report files that this tool wrote into the work tree, which are not part of the change. */
-  outputs: string[];
 }
 
 /** A review that has been brought up to a change. */
@@ -109,7 +110,7 @@ export function noCoverage(rubric = '', focus = ''): Coverage {
 
 export function newReview(identity: Pick<Review, 'id' | 'name' | 'origin' | 'partial'>): Review {
   const { id, name, origin, partial } = identity;
-  const lists = { history: [], findings: [], overrides: [], outputs: [] };
+  const lists = { history: [], findings: [], overrides: [] };
   return { id, name, origin, partial, snapshot: null, coverage: noCoverage(), round: null, ...lists };
 }
 

@@ -2,7 +2,7 @@ import { withChangeCovered, withHunksCovered } from './coverage.ts';
 import { checkId } from './cross-check.ts';
 import { questionId } from './recheck.ts';
 import { type CurrentReview, type Round, roundOnSnapshot } from './review.ts';
-import { readersByPart } from './settle.ts';
+import { answeredCalls, readersByPart } from './settle.ts';
 import { meetsQuorum } from './verdict.ts';
 
 export interface Reading {
@@ -15,11 +15,19 @@ export interface Reading {
 export function nextRound(review: CurrentReview, terms: Pick<Round, 'later' | 'panel' | 'quorum'>): Round {
   const same = roundOnSnapshot(review);
   if (same && same.state !== 'complete')
-    return { ...same, ...terms, later: same.later, attempt: same.attempt + 1, state: 'running' };
+    return {
+      ...same,
+      ...terms,
+      exactKey: review.snapshot.exactKey,
+      later: same.later,
+      attempt: same.attempt + 1,
+      state: 'running',
+    };
   const { round, snapshot, coverage } = review;
   return {
     number: (round?.number ?? 0) + 1,
     key: snapshot.key,
+    exactKey: snapshot.exactKey,
     rubric: coverage.rubric,
     ...terms,
     attempt: 1,
@@ -36,7 +44,7 @@ export function closeRound(review: CurrentReview, { units, questions }: Reading)
   const read = units.filter(({ parts }) => parts.every(isRead));
   const allRead = read.length === units.length;
   const complete = allRead && questions.every(isRead);
-  const sentToChecker = new Set(round.calls.flatMap(({ task, parts }) => (task === 'check' ? parts : [])));
+  const sentToChecker = new Set(answeredCalls(round.calls, 'check').flatMap(({ parts }) => parts));
   return {
     ...review,
     coverage: allRead

@@ -61,7 +61,7 @@ export function settle<R extends Review>(review: R, saved: SavedAnswer[]): R {
   const voted = mergeVotes(
     review.findings,
     answers.flatMap(({ votes }) => votes),
-    round.key,
+    round.exactKey,
   ).map((finding) => ({
     ...finding,
     votes: finding.votes.map((vote) => (vote.round === round.number ? { ...vote, alone } : vote)),

@@ -100,7 +100,7 @@ export async function askForReviews(sitting: Sitting, assignments: Assignment[])
       if (offTopic && !text.includes('"findings"')) throw new UnreadableAnswer('it has only checks, and is no review');
       const located = await locate(claims);
       return {
-        claims: located.map((claim) => ({ ...claim, outsideDelta: round.later && outside(claim) })),
+        claims: located.map((claim) => ({ ...claim, outsideDelta: round.later && claim.inChange && outside(claim) })),
         checks: await safeChecks(checks),
       };
     };

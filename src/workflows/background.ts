@@ -14,8 +14,8 @@ const markerVariable = 'CROSS_REVIEW_STARTING';
 const startingLock = ({ folder }: Shelf): string => join(folder, 'starting.lock');
 const logOf = ({ folder }: Shelf): string => join(folder, 'background.log');
 
-/** Starts this same command in a process of its own, and returns the log's path. */
-export async function startInBackground(request: Request, args: string[]): Promise<string> {
+/** Starts this same command in a process of its own. Gives its log, and the revision that `status` needs to find it. */
+export async function startInBackground(request: Request, args: string[]): Promise<{ log: string; rev?: string }> {
   const target = request.diff === undefined ? await findTarget(request, true) : undefined;
   if (!target?.scope || target.scope.partial) {
     throw new UsageError(
@@ -34,7 +34,9 @@ export async function startInBackground(request: Request, args: string[]): Promi
   const pid = startDetached(node, [script, ...args], options);
   if (!pid) throw new UsageError(`The background round did not start. See ${options.logFile}.`);
   writeFileSync(join(starting, `${pid}`), '');
-  return options.logFile;
+  const { branch, head, end } = target.scope;
+  const elsewhere = end === 'commit' && (branch === null || branch !== target.repository.branch);
+  return { log: options.logFile, rev: elsewhere ? (branch ?? head ?? undefined) : undefined };
 }
 
 /** True in the process that `startInBackground` started. */
@@ -65,5 +67,10 @@ export function isRunning(shelf: Shelf): boolean {
 
 /** The error that ended the last background round, if one did. */
 export function backgroundError(shelf: Shelf): string | undefined {
-  return /^cross-review: (.*)\n$/m.exec(readIfPresent(logOf(shelf)) ?? '')?.[1];
+  return /^cross-review: (.*)\n/m.exec(readIfPresent(logOf(shelf)) ?? '')?.[1];
+}
+
+/** For when a later round has got through. */
+export function forgetBackgroundError(shelf: Shelf): void {
+  if (backgroundError(shelf)) rmSync(logOf(shelf), { force: true });
 }

@@ -1,10 +1,12 @@
 import type { Change } from '../change/change.ts';
+import { isWaived } from '../change/skip.ts';
 import { readLines } from '../change/source.ts';
-import { asNewcomer, counterpartOf, withDecisions } from '../core/adopt.ts';
+import { adopt, counterpartOf } from '../core/adopt.ts';
 import { editsOf } from '../core/anchor.ts';
 import { carry, carryBlind, filesOf, leftChange } from '../core/carry.ts';
 import { hunksAt } from '../core/coverage.ts';
 import { type Finding, shownVote } from '../core/finding.ts';
+import { withoutFalseAge } from '../core/refusal.ts';
 import { type CurrentReview, hunkIds, type Review, type Snapshot, upcomingRound } from '../core/review.ts';
 import { readOther } from '../ledger/housekeeping.ts';
 import type { Shelf } from '../ledger/store.ts';
@@ -24,8 +26,15 @@ export async function carryTo(
 ): Promise<Finding[]> {
   if (findings.length === 0) return findings;
   const { snapshot } = change;
-  const step = { key: snapshot.key, sameChange: from?.key === snapshot.key, round };
-  const edits = from && (await change.since(from.tree, [...from.files.map(({ path }) => path), ...filesOf(findings)]));
+  // A rebase may bring another lock file along, and still leave the change alone.
+  const sameChange =
+    from?.exactKey === snapshot.exactKey || (from?.key === snapshot.key && from.base !== snapshot.base);
+  const step = { key: snapshot.exactKey, sameChange, round };
+  const unread = [...snapshot.skipped, ...(from?.skipped ?? [])].flatMap(({ file, reason }) =>
+    isWaived(reason) ? [] : [file],
+  );
+  const edits =
+    from && (await change.since(from.tree, [...from.files.map(({ path }) => path), ...unread, ...filesOf(findings)]));
   if (edits) return carry(findings, editsOf(edits), step);
   return carryBlind(findings, await readLines(change.source, snapshot.tree, filesOf(findings)), snapshot, step);
 }
@@ -33,8 +42,11 @@ export async function carryTo(
 /** The commits that this change has or, on a branch's first review, had before an amend or a rebase. */
 async function lineageOf({ target }: Context, { snapshot, round }: CurrentReview): Promise<Set<string>> {
   const branch = round ? undefined : target.scope?.branch;
-  const log = branch && (await target.repository?.git.ask(['rev-list', '-g', '-n100', `refs/heads/${branch}`, '--']));
-  return new Set([...snapshot.commits, ...(log ? log.split('\n') : [])]);
+  const git = target.repository?.git;
+  const tips = branch && (await git?.ask(['rev-list', '-g', '-n100', `refs/heads/${branch}`, '--']));
+  // The commit that the branch began at is in its log too, but is no part of its change.
+  const former = tips && (await git?.ask(['rev-list', '-n2000', '--stdin'], { input: `${tips}\n^${snapshot.base}\n` }));
+  return new Set([...snapshot.commits, ...(former ? former.split('\n') : [])]);
 }
 
 type Kinship = 'ancestor' | 'shares commits' | 'shares hunks';
@@ -53,7 +65,7 @@ function kinshipOf(other: CurrentReview, review: CurrentReview, lineage: Set<str
 async function findingsFrom(
   { change }: Context,
   other: CurrentReview,
-  kinship: Kinship,
+  kinship: Kinship | 'parent',
   round: number,
 ): Promise<Finding[]> {
   const { snapshot } = change;
@@ -62,11 +74,15 @@ async function findingsFrom(
     hunksAt(other.snapshot.files, shownVote(finding)).some(([id]) => ours.has(id));
   const candidates = other.findings.filter((finding) => kinship !== 'shares hunks' || inSharedHunk(finding));
   const left = leftChange({ ...snapshot, narrowed: false });
-  // A sibling's finding is ours only if the very code that it is about is here too.
+  // Whoever takes a review's coverage takes its findings. A sibling's are ours only if the very code is here too.
   const isHere = (finding: Finding): boolean =>
     !shownVote(finding).changed && hunksAt(snapshot.files, shownVote(finding)).length > 0;
   const carried = await carryTo(change, candidates, other.snapshot, round);
-  return carried.filter((finding) => !left(finding) && (kinship === 'ancestor' || isHere(finding)));
+  return carried.filter(
+    (finding) =>
+      !left(finding) &&
+      (kinship === 'parent' || kinship === 'ancestor' || finding.seenIn.includes(snapshot.exactKey) || isHere(finding)),
+  );
 }
 
 /** Renaming, stacking or detaching sheds no finding, and a new review does not pay again for what its parent read. */
@@ -92,15 +108,11 @@ async function inherit(context: Context, own: CurrentReview, shelves: Shelf[]): 
     const { coverage, round, history, overrides } = parent;
     review = { ...own, coverage, round, history, overrides };
   }
-  for (const { other, kinship } of kin) {
+  for (const { other, kinship } of kin.sort((a, b) => Number(b.other === parent) - Number(a.other === parent))) {
     const round = upcomingRound(review);
-    const findings = [...review.findings];
-    for (const finding of await findingsFrom(context, other, kinship, round)) {
-      const twin = counterpartOf(finding, review.findings);
-      if (twin) findings[findings.findIndex(({ id }) => id === twin.id)] = withDecisions(twin, finding);
-      else findings.push(other === parent ? finding : asNewcomer(finding, findings, round));
-    }
-    review = { ...review, findings };
+    const theirs = await findingsFrom(context, other, other === parent ? 'parent' : kinship, round);
+    const pairs = theirs.map((finding) => ({ finding, twin: counterpartOf(finding, review.findings) }));
+    review = { ...review, findings: other === parent ? theirs : adopt(review.findings, pairs, round) };
   }
   return review;
 }
@@ -117,7 +129,9 @@ export async function catchUp(
   const carried = moved
     ? await carryTo(change, stored.findings, stored.snapshot, upcomingRound(current))
     : stored.findings;
-  const review = await inherit(context, { ...current, findings: carried }, others);
+  const widened = stored.snapshot?.narrowed && stored.snapshot.base !== change.snapshot.base;
+  const own = widened ? carried.map((finding) => withoutFalseAge(finding, change.snapshot)) : carried;
+  const review = await inherit(context, { ...current, findings: own }, others);
   if (!moved && review.findings.length === carried.length) return review;
   const findings = await withScannedKeys(review.findings, change, masked, upcomingRound(review));
   return { ...review, findings: await withCode(findings, masked, change.snapshot.tree) };

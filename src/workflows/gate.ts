@@ -5,7 +5,7 @@ import type { Report } from '../core/report.ts';
 import { shellWord } from '../core/text.ts';
 import { opensGate } from '../core/verdict.ts';
 import { withLock } from '../system/lock.ts';
-import { openRepository, type Repository } from '../system/repository.ts';
+import { defaultBranch, openRepository, type Repository } from '../system/repository.ts';
 import { openSession, type Result, resultOf, type Session } from './session.ts';
 import { findTarget, loadReview, type Request } from './target.ts';
 
@@ -22,19 +22,25 @@ export function passes({ verdict, override }: Report): boolean {
 }
 
 /** A hook knows only the commit, and the review belongs to the branch that is at it. */
-async function branchAt(repository: Repository, rev: string): Promise<string> {
+async function branchAt(repository: Repository, rev: string, base?: string): Promise<string> {
   if (rev === 'HEAD' || repository.refs.has(`refs/heads/${rev}`)) return rev;
   const commit = await commitOf(repository, rev);
   const reviewed = [...repository.refs]
     .filter(([name, ref]) => name.startsWith('refs/heads/') && ref.commit === commit)
     .map(([name]) => name.slice('refs/heads/'.length));
-  return reviewed.find((name) => repository.config.has(`branch.${name}.crossreviewid`)) ?? rev;
+  // Held against itself, the default branch's tip would be an empty change.
+  const own = base === undefined ? defaultBranch(repository)?.name : undefined;
+  return (
+    reviewed.find((name) => name === own) ??
+    reviewed.find((name) => repository.config.has(`branch.${name}.crossreviewid`)) ??
+    rev
+  );
 }
 
 async function gateRequest(request: GateRequest): Promise<Request & { anyFocus: true; command: string }> {
   const repository = request.repository ?? (await openRepository(request.cwd));
   if (request.rev?.includes('..')) throw new UsageError('The gate takes one revision. Name the other with --base.');
-  const rev = request.name ? (request.rev ?? 'HEAD') : await branchAt(repository, request.rev ?? 'HEAD');
+  const rev = request.name ? (request.rev ?? 'HEAD') : await branchAt(repository, request.rev ?? 'HEAD', request.base);
   const words = [
     rev,
     ...(request.base ? ['--base', request.base] : []),

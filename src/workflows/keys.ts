@@ -2,14 +2,14 @@ import type { Change } from '../change/change.ts';
 import type { FileHeader } from '../change/hunks.ts';
 import { linesOf } from '../change/source.ts';
 import { anchorAt } from '../core/anchor.ts';
-import { type CastVote, type Finding, keyScanner, newFinding } from '../core/finding.ts';
+import { type CastVote, type Finding, keyScanner, newFinding, shownVote } from '../core/finding.ts';
 import { digest } from '../core/text.ts';
 import type { MaskedSource, Masking } from '../prompt/mask.ts';
 
 /** The changed text files that have keys, with the keys masked, by path. Skipped files count too. */
 export async function filesWithKeys(change: Change, masked: MaskedSource): Promise<(Masking & { file: FileHeader })[]> {
   const { files, skipped } = await change.diff();
-  const texts = [...files, ...skipped.filter(({ reason }) => reason !== 'binary')];
+  const texts = [...files, ...skipped.filter(({ isText }) => isText)];
   const keyed = await masked.withKeys(texts.map(({ blob }) => blob));
   return texts.flatMap((file) => {
     const found = keyed.get(file.blob);
@@ -55,6 +55,8 @@ export async function withScannedKeys(
     if (!finding.secret) return finding;
     const vote = found.get(finding.secret);
     found.delete(finding.secret);
+    // Looking at less of the branch takes no key out of it.
+    if (!vote && change.snapshot.narrowed && !shownVote(finding).changed) return finding;
     return vote
       ? { ...finding, votes: [vote], fixedRound: undefined }
       : { ...finding, fixedRound: finding.fixedRound ?? round };
@@ -63,7 +65,7 @@ export async function withScannedKeys(
   return [
     ...known,
     ...[...found].map(([secret, vote]) => ({
-      ...newFinding([vote], taken, change.snapshot.key),
+      ...newFinding([vote], taken, change.snapshot.exactKey),
       secret,
       checked: true,
     })),

@@ -1,9 +1,10 @@
 import type { Progress } from '../core/events.ts';
 import { needsRecheck } from '../core/recheck.ts';
-import { type CurrentReview, noCoverage, roundOnSnapshot } from '../core/review.ts';
+import { type CurrentReview, roundOnSnapshot } from '../core/review.ts';
 import { closeRound, nextRound } from '../core/round.ts';
 import { withLock } from '../system/lock.ts';
 import { withScratch } from '../system/scratch.ts';
+import { forgetBackgroundError } from './background.ts';
 import { save } from './save.ts';
 import { openSession, type Result, resultOf, type Session, type SessionOptions } from './session.ts';
 import { findTarget, type Request, type Target } from './target.ts';
@@ -20,7 +21,7 @@ export function withRequest(session: Session, { full }: RoundRequest): Session {
   const { review } = session;
   const round = roundOnSnapshot(review);
   if (!full || (round && round.state !== 'complete' && !round.later)) return session;
-  const coverage = noCoverage(review.coverage.rubric, review.coverage.focus);
+  const coverage = { ...review.coverage, hunks: {}, changes: [], baseline: null };
   // A finding that lanes were silent about gets another hearing.
   const findings = review.findings.map((finding) =>
     finding.fixedRound === undefined && finding.edits.length > 0 ? { ...finding, stale: true } : finding,
@@ -57,28 +58,30 @@ async function playRound(target: Target, request: RoundRequest, progress: Progre
     const { beginRound } = await import('./sitting.ts');
     return beginRound(session, request, progress);
   });
-  return resultOf(typeof opening === 'function' ? await opening() : opening);
+  const ended = typeof opening === 'function' ? await opening() : opening;
+  forgetBackgroundError(target.shelf);
+  return resultOf(ended);
 }
 
 /** One round: it never loops, and it sends only what is missing. */
 export async function runRound(request: RoundRequest, progress: Progress): Promise<Result> {
-  const run = async (scratch?: string): Promise<Result> => {
-    const target = await findTarget(request, true, scratch);
+  const run = async (target: Target): Promise<Result> => {
     let waited = false;
-    return withLock(
+    const onWait = (): void => {
+      waited = true;
+      progress.emit({ type: 'note', text: 'Another round of this review is running. Waiting for it.' });
+    };
+    const outcome = await withLock(
       target.shelf.runLock,
-      // Commits may have been made during the wait. A patch stays as it was read.
-      async () =>
-        playRound(
-          waited && target.scope ? await findTarget({ ...request, repository: undefined }, true) : target,
-          request,
-          progress,
-        ),
-      () => {
-        waited = true;
-        progress.emit({ type: 'note', text: 'Another round of this review is running. Waiting for it.' });
+      async () => {
+        // During a wait the user may have committed, or even switched to a branch with another lock.
+        const now = waited && target.scope ? await findTarget({ ...request, repository: undefined }, true) : target;
+        return now.shelf.id === target.shelf.id ? playRound(now, request, progress) : now;
       },
+      onWait,
     );
+    return 'report' in outcome ? outcome : run(outcome);
   };
-  return request.diff === undefined ? run() : withScratch(run);
+  if (request.diff === undefined) return run(await findTarget(request, true));
+  return withScratch(async (scratch) => run(await findTarget(request, true, scratch)));
 }

@@ -1,7 +1,7 @@
 import { baseOf } from '../change/base.ts';
 import { type Change, gitChange, patchChange } from '../change/change.ts';
 import { treeOf } from '../change/revisions.ts';
-import { pathFromRoot, type Scope } from '../change/select.ts';
+import type { Scope } from '../change/select.ts';
 import { snapshotTree } from '../change/snapshot.ts';
 import { type Config, loadConfig } from '../config/load.ts';
 import { type DeltaFile, deltaOf, withChangeCovered } from '../core/coverage.ts';
@@ -10,10 +10,11 @@ import type { Report } from '../core/report.ts';
 import { type CurrentReview, hunkIds, noCoverage, type Review } from '../core/review.ts';
 import { reportOf } from '../core/review-report.ts';
 import { digest } from '../core/text.ts';
+import { ownOutputs } from '../ledger/outputs.ts';
 import { listShelves } from '../ledger/store.ts';
 import { type MaskedSource, maskedSource, maskFiles } from '../prompt/mask.ts';
 import { defaultBranch, type Repository } from '../system/repository.ts';
-import { blankReview, loadReview, type Request, type Target } from './target.ts';
+import { blankReview, commandFor, loadReview, type Request, type Target } from './target.ts';
 
 /** A review brought up to the change as it is now. Nothing has been sent or stored. */
 export interface Session {
@@ -53,10 +54,10 @@ function trustedCommit(
 }
 
 async function openTrees(repository: Repository, scope: Scope, request: Request, stored: Review): Promise<Opened> {
-  const output = request.output && pathFromRoot(repository, request.output);
-  const outputs = output ? [...new Set([...stored.outputs, output])] : stored.outputs;
   const treeFound =
-    scope.end === 'commit' ? treeOf(repository, scope.head as string) : snapshotTree(repository, scope.end, outputs);
+    scope.end === 'commit'
+      ? treeOf(repository, scope.head as string)
+      : snapshotTree(repository, scope.end, ownOutputs(repository));
   const baseFound = baseOf(repository, scope, treeFound, stored.pin);
   const configFound = Promise.resolve(trustedCommit(repository, scope, baseFound)).then((commit) =>
     loadConfig(repository, request.config, commit),
@@ -67,7 +68,7 @@ async function openTrees(repository: Repository, scope: Scope, request: Request,
   const onDefault = scope.start.kind === 'recent';
   // On the default branch, work that follows a cleared stretch is a new review.
   const previous = onDefault && pin?.cleared && pin.base !== base ? { ...stored, ...blankState } : stored;
-  const review = { ...previous, outputs, pin: onDefault && pin?.base !== base ? { base, tree, cleared: false } : pin };
+  const review = { ...previous, pin: onDefault && pin?.base !== base ? { base, tree, cleared: false } : pin };
   const change = await gitChange(repository, scope, { base, tree, ignore: config.settings.ignore }, review.snapshot);
   return { config, change, review };
 }
@@ -121,6 +122,8 @@ async function withKnownCoverage(change: Change, review: CurrentReview): Promise
 export interface SessionOptions {
   /** Accept coverage that was gained with a `--focus` flag, which adds to the rubric and takes nothing from it. */
   anyFocus?: boolean;
+  /** The same even where the flag replaced a configured focus. */
+  lastFocus?: boolean;
   command?: string;
 }
 
@@ -144,12 +147,23 @@ export async function openSession(target: Target, request: Request, options: Ses
     review = await catchUp({ target, change, masked }, opened.review, moved, others);
   }
 
-  const focus = request.focus ?? (config.settings.focus || (options.anyFocus ? review.coverage.focus : ''));
+  const keepsFlag = review.coverage.focusFlag && (options.lastFocus || (options.anyFocus && !config.settings.focus));
+  const flag = request.focus ?? (keepsFlag ? review.coverage.focus : undefined);
+  const focus = flag ?? config.settings.focus;
   const rubric = digest(config.rubrics.review, focus);
-  if (review.coverage.rubric !== rubric) review = { ...review, coverage: noCoverage(rubric, focus) };
+  if (review.coverage.rubric !== rubric)
+    review = { ...review, coverage: { ...noCoverage(rubric, focus), focusFlag: flag !== undefined } };
   review = await withKnownCoverage(change, { ...review, name: target.scope?.branch ?? review.name });
   const dirty = JSON.stringify(review) !== JSON.stringify(stored);
-  return { target, config, change, masked, review, dirty, command: options.command ?? 'cross-review' };
+  return {
+    target,
+    config,
+    change,
+    masked,
+    review,
+    dirty,
+    command: options.command ?? commandFor({ ...request, focus: flag }, target),
+  };
 }
 
 export function resultOf({ review, config, command, change, masked }: Session): Result {

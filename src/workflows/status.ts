@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { handoffOf } from '../core/handoff.ts';
 import { explainJoin } from '../core/matching/index.ts';
 import type { Report } from '../core/report.ts';
-import { roundOnSnapshot } from '../core/review.ts';
 import { isLocked } from '../system/lock.ts';
 import { backgroundError, commitHookLock, isRunning } from './background.ts';
 import { type Result, resultOf } from './session.ts';
@@ -19,13 +18,9 @@ export interface StatusRequest extends Request {
 
 const pollMs = 100;
 
-function whileRunning(report: Report): Report {
-  return {
-    ...report,
-    verdict: 'inconclusive',
-    consensusClear: false,
-    next: 'A round is still running: wait for it with `cross-review status --wait`.',
-  };
+/** The verdict of an earlier round must not pass for that of the one that was asked for. */
+function pending(report: Report, next: string): Report {
+  return { ...report, verdict: 'inconclusive', consensusClear: false, next };
 }
 
 /** The stored fix list, held against the code as it is now. It calls no model. */
@@ -56,11 +51,13 @@ export async function readStatus(request: StatusRequest): Promise<Result> {
     session = (await partial) ?? session;
   }
   const result = resultOf({ ...session, command: request.command ?? session.command });
-  const report = running ? whileRunning(result.report) : result.report;
-  const error = !running && roundOnSnapshot(session.review)?.state !== 'complete' && backgroundError(target.shelf);
-  const notes = error ? [...report.notes, `The last background round failed: ${error}`] : report.notes;
+  const error = running ? undefined : backgroundError(target.shelf);
+  const trouble = running
+    ? 'A round is still running: wait for it with `cross-review status --wait`.'
+    : error && `The last background round failed: ${error}`;
+  const report = trouble ? pending(result.report, trouble) : result.report;
   const handoff = handoffOf(report, session.review.snapshot.goal, target.scope?.name ?? 'this change');
-  return { ...result, report: { ...report, notes, handoff } };
+  return { ...result, report: { ...report, handoff } };
 }
 
 /** A report of one finding, with why each vote is part of it. */

@@ -39,7 +39,7 @@ export async function openBranch(target: Target, request: Request): Promise<Sess
   const again = { ...request, base, committed, rev: committed ? (request.rev ?? 'HEAD') : undefined };
   // The base that was named then may be gone now.
   const chosen = base === undefined && !committed ? target : await findTarget(again, false).catch(() => target);
-  return openSession({ ...chosen, shelf: target.shelf }, request, { anyFocus: true });
+  return openSession({ ...chosen, shelf: target.shelf }, request, { lastFocus: true });
 }
 
 /** The newest review of any kind that passes `test`, as it was stored. */
@@ -69,7 +69,11 @@ export async function withFinding<T>(
     write ? withLock(shelf.writeLock, work) : work();
   let own: string[] = [];
   const found = await locked(target.shelf, async () => {
-    const session = await openBranch(target, request);
+    // The finding may belong to a partial review that works where the branch's own does not, as in a shallow clone.
+    const session = await openBranch(target, request).catch((error: unknown) => {
+      if (hasReview(target) || !(error instanceof UsageError)) throw error;
+    });
+    if (!session) return undefined;
     own = session.review.findings.map((finding) => finding.id);
     return has(session.review) ? { value: await use(session, id) } : undefined;
   });

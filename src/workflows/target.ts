@@ -1,8 +1,9 @@
-import { type Scope, type Selection, selectScope } from '../change/select.ts';
+import { pathFromRoot, type Scope, type Selection, selectScope } from '../change/select.ts';
 import { newReview, type Review } from '../core/review.ts';
 import { settle } from '../core/settle.ts';
-import { digest } from '../core/text.ts';
+import { digest, shellWord } from '../core/text.ts';
 import { createReviewId, reviewIdOf } from '../ledger/identity.ts';
+import { noteOutput } from '../ledger/outputs.ts';
 import { readAnswers, readReview, type Shelf, shelfOf } from '../ledger/store.ts';
 import { readInput } from '../system/files.ts';
 import { findRepository, openRepository, type Repository } from '../system/repository.ts';
@@ -32,6 +33,8 @@ export async function findTarget(request: Request, create: boolean, scratch = ''
   }
   const repository = request.repository ?? (await openRepository(request.cwd));
   const scope = await selectScope(repository, request);
+  const output = request.output && pathFromRoot(repository, request.output);
+  if (output) noteOutput(repository, output);
   const branch = scope.partial ? null : scope.branch;
   const branchId =
     branch && (reviewIdOf(repository, branch) ?? (create ? await createReviewId(repository, branch) : 'none'));
@@ -47,4 +50,24 @@ export function loadReview(shelf: Shelf): Review | undefined {
 export function blankReview({ shelf, repository, scope }: Target, request: Request): Review {
   const name = scope?.branch ?? request.name ?? null;
   return newReview({ id: shelf.id, name, origin: repository?.gitDir ?? '', partial: scope?.partial ?? true });
+}
+
+/** The command that reviews the same change again, also after more commits. */
+export function commandFor(
+  { commit, staged, diff, focus, config, paths = [] }: Request,
+  { repository, scope }: Target,
+): string {
+  const elsewhere =
+    scope?.end === 'commit' && commit === undefined && (scope.branch === null || scope.branch !== repository?.branch);
+  const base = scope?.givenBase?.replace(/^([0-9a-f]{10})[0-9a-f]{30,}$/, '$1');
+  const flags = Object.entries({ base, commit, diff, focus, config }).flatMap(([name, value]) =>
+    value ? [`--${name}`, value] : [],
+  );
+  const words = [
+    elsewhere ? scope.name : [],
+    flags,
+    staged ? '--staged' : [],
+    paths.length > 0 ? ['--', ...paths] : [],
+  ].flat();
+  return ['cross-review', ...words.map(shellWord)].join(' ');
 }

@@ -1,5 +1,5 @@
 import { validate } from '#validators/export';
-import { asNewcomer, counterpartOf, withDecisions } from '../core/adopt.ts';
+import { adopt, counterpartOf } from '../core/adopt.ts';
 import { UsageError } from '../core/errors.ts';
 import { type Finding, ratingOf, statusOf } from '../core/finding.ts';
 import { parseEvidence, refusalProblem } from '../core/refusal.ts';
@@ -74,25 +74,20 @@ export async function importReview(request: Request, file: string, text: string 
     const session = await openBranch(target, request);
     const { review, change, masked } = session;
     const round = upcomingRound(review);
-    const findings = [...review.findings];
+    const pairs: { finding: Finding; twin?: Finding }[] = [];
     const notes: string[] = [];
     for (const carried of await carryTo(change, incoming, null, round)) {
       const twin = counterpartOf(carried, review.findings);
+      // The scanner here has the last word on which keys there are.
+      if (carried.secret && !twin) continue;
       const objection = await objectionTo(session, twin ?? carried, carried);
       if (objection)
         notes.push(
           `The refusal of ${carried.id} (${ratingOf(twin ?? carried).severity}) was not imported: ${objection}.`,
         );
-      const finding = objection ? { ...carried, refusal: undefined, decidedAt: undefined } : carried;
-      if (twin) {
-        // A file cannot take an escalation back, any more than a command can.
-        const decided = withDecisions(twin, finding);
-        findings[findings.findIndex(({ id }) => id === twin.id)] = {
-          ...decided,
-          escalation: decided.escalation ?? twin.escalation,
-        };
-      } else if (!finding.secret) findings.push(asNewcomer(finding, findings, round));
+      pairs.push({ twin, finding: objection ? { ...carried, refusal: undefined, decidedAt: undefined } : carried });
     }
+    const findings = adopt(review.findings, pairs, round);
     const saved = save(session, { ...review, findings: await withCode(findings, masked, review.snapshot.tree) });
     if (target.repository) await keepTrees(target.repository, saved.review);
     return [

@@ -59,7 +59,7 @@ test('a duplicate joins the open finding that the checker names', () => {
 });
 
 test('votes are located by their quote, and one on no real place is disputed without a call', () => {
-  const repo = reviewed({ 'src/old.js': lines(10) });
+  const repo = reviewed({ 'src/old.js': lines(10), 'README.md': '1\n', 'src/deep/README.md': lines(3) });
   repo.commit({ 'src/a.js': lines(60), 'src/old.js': lines(10, { 5: 'replaced();' }) });
   const findings = [
     {
@@ -71,6 +71,7 @@ test('votes are located by their quote, and one on no real place is disputed wit
     },
     { title: 'windows', file: 'C:\\work\\SRC\\a.js', line: 9, severity: 'P3' },
     { title: 'removed', file: 'old.js', quote: 'const value5 = compute(5);', severity: 'P3' },
+    { title: 'shortened', file: 'deep/README.md', line: 2, severity: 'P3' },
     { title: 'invented', file: 'src/none.js', line: 1 },
     { title: 'beyond', file: 'src/a.js', line: 900, severity: 'P1' },
     { title: 'escaping', file: '../../etc/passwd', line: 1 },
@@ -81,7 +82,12 @@ test('votes are located by their quote, and one on no real place is disputed wit
   expect(
     Object.fromEntries(report.findings.map(({ title, file, line, status }) => [title, `${file}:${line} ${status}`])),
   ).toEqual({
-    ...{ quoted: 'src/a.js:41 open', windows: 'src/a.js:9 open', removed: 'src/old.js:5 open' },
+    ...{
+      quoted: 'src/a.js:41 open',
+      windows: 'src/a.js:9 open',
+      removed: 'src/old.js:5 open',
+      shortened: 'src/deep/README.md:2 open',
+    },
     ...{ invented: 'src/none.js:1 disputed', beyond: 'src/a.js:900 disputed', escaping: '../../etc/passwd:1 disputed' },
   });
 });

@@ -93,9 +93,16 @@ test('--background returns at once, and status --wait gives the result', () => {
     next: expect.stringMatching(/still running/),
   });
   expect(repo.json('status', '--wait')).toMatchObject({ code: 1, round: 1 });
-  repo.commit({ 'a.js': lines(30) });
-  repo.run(['--background', '--lanes', 'z']);
-  expect(repo.json('status', '--wait').notes).toEqual([expect.stringContaining('No lane is called "z"')]);
+  repo.run(['--background', '--full', '--lanes', 'z']);
+  expect(repo.json('status', '--wait')).toMatchObject({
+    code: 3,
+    next: expect.stringContaining('No lane is called "z"'),
+  });
+  repo.json();
+  expect(repo.json('status').code).toBe(1);
+  repo.git('checkout', '-q', 'main');
+  expect(repo.run(['feature', '--background']).stdout).toContain('cross-review status feature --wait');
+  expect(repo.json('status', 'feature', '--wait').code).toBe(1);
 });
 
 test('a damaged or newer state file is never clear and never overwritten', () => {

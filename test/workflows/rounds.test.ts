@@ -238,3 +238,57 @@ test('renaming, copying, stacking, amending or detaching sheds no finding', () =
   repo.commit({ 'a.js': 'other();\n' });
   expect(repo.json()).toMatchObject({ verdict: 'clear', round: 1, findings: [] });
 });
+
+test('an earlier commit of a blocked branch keeps the findings that came with its coverage', () => {
+  const repo = reviewed({ 'caller.js': lines(10) });
+  const first = repo.commit({ 'a.js': lines(30) });
+  repo.script({ '*': { findings: [{ file: 'caller.js', line: 3, title: 'breakage' }], recheck: 'present' } });
+  repo.json();
+  repo.commit({ 'b.js': 'more();\n' });
+  repo.json();
+  expect(repo.json('gate', first, '--no-review').verdict).toBe('blocked');
+});
+
+test('a new branch inherits nothing from the review of the commit that it began at', () => {
+  const repo = reviewed();
+  repo.git('checkout', '-q', 'main');
+  repo.commit({ 'a.js': lines(30, bug) });
+  expect(repo.json('gate', repo.git('rev-parse', 'HEAD')).verdict).toBe('blocked');
+  repo.git('checkout', '-q', '-b', 'fresh');
+  repo.commit({ 'a.js': lines(31, bug) });
+  expect(repo.json()).toMatchObject({ round: 1, findings: [] });
+});
+
+test('a fix that lies only in a lock file can be confirmed, and undone', () => {
+  const repo = reviewed({ 'yarn.lock': 'old\n' });
+  repo.commit({ 'a.js': lines(30, bug) });
+  repo.json();
+  repo.script({ '*': { recheck: 'fixed' } });
+  repo.write({ 'yarn.lock': 'new\n' });
+  expect(repo.json().verdict).toBe('clear');
+  expect(repo.json('gate', '--no-review').verdict).toBe('blocked');
+});
+
+test('a narrower base hides no finding, and makes none pre-existing', () => {
+  const repo = reviewed();
+  repo.commit({ 'a.js': lines(30, bug) });
+  const [{ id }] = repo.json().findings;
+  repo.commit({ 'b.js': 'more();\n' });
+  expect(repo.json('HEAD~1')).toMatchObject({
+    verdict: 'blocked',
+    next: expect.stringMatching(/cross-review --base \w{10}`/),
+  });
+  repo.run(['refuse', id, '--reason', 'pre-existing', '--evidence', 'a.js:20', '--note', 'Old.']);
+  expect(repo.json('gate').verdict).toBe('blocked');
+});
+
+test('status and decisions keep the base and the focus that the round was given', () => {
+  const repo = reviewed(undefined, { focus: 'configured' });
+  repo.git('branch', '-m', 'main', 'stem');
+  repo.commit({ 'a.js': lines(30, bug) });
+  const [{ id }] = repo.json('--base', 'stem', '--focus', 'dates').findings;
+  expect(repo.run(['refuse', id, '--reason', 'deferred', '--evidence', '#1', '--note', 'Later.']).code).toBe(0);
+  repo.run(['status', '--output', 'status.html']);
+  expect(repo.json('status').verdict).toBe('clear');
+  expect(repo.json('--base', 'stem', '--focus', 'dates').calls).toEqual([]);
+});
