@@ -8,10 +8,11 @@ import {
   realpathSync,
   rmSync,
   statSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const launcher = fileURLToPath(new URL('../bin/cross-review.cjs', import.meta.url));
@@ -43,7 +44,14 @@ export function project(seed, { untouchedFiles = 20 } = {}) {
   const [dir, home, lanes] = ['repo', 'home', 'lanes'].map((name) => join(root, name));
   const random = generator(seed);
   // Nothing else is inherited: NODE_EXTRA_CA_CERTS alone would slow every start of Node, and flatter each ratio.
-  const env = { PATH: process.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: '1' };
+  // PATH has only git, Node and the system's tools, so no agent CLI of this machine is in reach.
+  const env = { PATH: join(root, 'bin'), HOME: home, GIT_CONFIG_NOSYSTEM: '1' };
+  mkdirSync(env.PATH);
+  const tools = spawnSync('sh', ['-c', 'for tool in git sh cat sleep; do command -v $tool; done'], {
+    encoding: 'utf8',
+  });
+  for (const path of [process.execPath, ...tools.stdout.trim().split('\n')])
+    symlinkSync(path, join(env.PATH, basename(path)));
   const put = (path, text) => {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text);
@@ -128,6 +136,7 @@ export function project(seed, { untouchedFiles = 20 } = {}) {
         return { file, line, severity: 'P2', title, detail, quote: files.get(file)[line - 1], fix: 'Check it first.' };
       });
       tell('answer', { findings });
+      return findings;
     },
     /** Back to a repository that was never reviewed. */
     forget() {

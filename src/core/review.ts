@@ -91,6 +91,8 @@ export interface Review {
   /** The git directory of the work tree that it began in. */
   origin: string;
   partial: boolean;
+  /** The command that reviews its change again. */
+  command?: string;
   /** The snapshot that every place in `findings` refers to. */
   snapshot: Snapshot | null;
   coverage: Coverage;

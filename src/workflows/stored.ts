@@ -23,7 +23,7 @@ async function asStored(target: Target, shelf: Shelf, review: CurrentReview, req
     target: { ...target, shelf },
     config: await loadConfig(target.repository, request.config),
     change: { snapshot, source, diff, commits: async () => [], since: async () => null },
-    ...{ masked: maskedSource(source), review, dirty: false, command: 'cross-review' },
+    ...{ masked: maskedSource(source), review, dirty: false, command: review.command ?? 'cross-review' },
   };
 }
 
