@@ -51,12 +51,14 @@ async function editsOf({ from, to, mode, hunks }: FilePatch, blob: Buffer | null
   if ([mode, oldMode].some((each) => each === modes.link || each === modes.submodule)) {
     throw new Guarded(`touches ${path}, a symbolic link or submodule, which may lead outside the repository`);
   }
-  if (blob && !isUtf8(blob)) throw new Guarded(`touches ${path}, which is not UTF-8 text`);
+  if (blob && (!isUtf8(blob) || blob.includes(0))) throw new Guarded(`touches ${path}, which is not UTF-8 text`);
   if (hunks.some(({ lines }) => lines.some((line) => line[0] === '+' && line.includes(marker)))) {
     throw new BadPatch(`it would write ${marker} to ${path} in place of a real key; leave that line or remove the key`);
   }
   const before = blob?.toString() ?? null;
   const after = applyHunks(path, before ?? '', from ? hunks : hunks.map(asAdditions), await maskText(before ?? ''));
+  // git would call the file binary, and the guards read no binary file.
+  if (after.includes('\0')) throw new BadPatch(`it would write a NUL byte to ${path}`);
   const gone = { path, before, after: null };
   if (to === null) {
     if (hunks.length > 0 && after.trim()) throw new BadPatch(`it deletes ${path} but lists only some of its lines`);

@@ -1,10 +1,11 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
+import { gitSource } from '../change/source.ts';
 import { diffTrees } from '../change/tree-diff.ts';
 import type { Repository } from '../system/repository.ts';
 import { touchesAssertions } from './assertions.ts';
 import type { Patch } from './build.ts';
-import { folded } from './patch.ts';
+import { type Edit, folded } from './patch.ts';
 import { stepsTo } from './paths.ts';
 import { listTree, modes } from './trees.ts';
 
@@ -58,6 +59,8 @@ const kinds: Kind[] = [
     ),
   },
   schema,
+  // Ignoring a file that is not yet committed would take it, and its findings, out of the review.
+  { name: "git's list of files to ignore", pattern: anyOf('\\.gitignore') },
 ];
 const definesTables = /\b(create|alter|drop)\s+(unique\s+)?(table|index|schema)\b/i;
 
@@ -101,6 +104,12 @@ function kindByName(path: string): Kind | undefined {
   return kinds.find(({ pattern }) => pattern.test(folded(path)));
 }
 
+async function uncommittedIn({ git, head, emptyTree }: Repository, edits: Edit[]): Promise<Edit[]> {
+  const name = ({ path }: Edit): string => `${head ?? emptyTree}:${path}`;
+  const committed = await gitSource(git).read(edits.map(name));
+  return edits.filter((edit) => committed.get(name(edit)) !== edit.before);
+}
+
 export async function loadGuards(repository: Repository, tree: string, policy: Policy): Promise<Guards> {
   const places = await placesOf(repository, tree, policy);
   const ofPath = (path: string): string | undefined => {
@@ -111,6 +120,10 @@ export async function loadGuards(repository: Repository, tree: string, policy: P
     const unnamed = patch.edits.filter(({ path }) => !policy.named.has(path));
     const rules = async (): Promise<() => undefined> => () => undefined;
     const { files } = await diffTrees(repository.git, patch.from, patch.tree, { rules });
+    const uncommitted = await uncommittedIn(
+      repository,
+      unnamed.filter(({ after }) => after === null),
+    );
     const reasons = patch.edits.flatMap((edit) => {
       const { path, before, after } = edit;
       let kind = ofPath(path);
@@ -118,6 +131,9 @@ export async function loadGuards(repository: Repository, tree: string, policy: P
       if (!kind && file && unnamed.includes(edit)) {
         if (touchesAssertions({ ...file, path, status: after === null ? 'deleted' : file.status }, before ?? '')) {
           return [`changes an existing test's assertions in ${path}`];
+        }
+        if (uncommitted.includes(edit) && file.status === 'deleted') {
+          return [`deletes ${path}, which holds uncommitted work`];
         }
         if (/\.sql$/i.test(path) && definesTables.test(`${before} ${after}`)) kind = schema.name;
       }

@@ -63,6 +63,23 @@ test("an existing test's assertions are left for a person, and new tests pass", 
   for (const answer of harmless) expect(await reasonsFor(box, answer), answer).toEqual([]);
 });
 
+test('a file may be deleted only if git has it, and renamed in any case', async () => {
+  const box = repository({ kept: 'one\n', edited: 'two\n' });
+  box.write({ edited: 'two\nmine\n', fresh: 'three\n' });
+  expect(await reasonsFor(box, ['kept', 'edited', 'fresh'].map(remove).join(''))).toEqual(
+    ['edited', 'fresh'].map((path) => `deletes ${path}, which holds uncommitted work`),
+  );
+  expect(await reasonsFor(box, 'diff --git a/fresh b/moved\nrename from fresh\nrename to moved\n')).toEqual([]);
+});
+
+test('no file gets past the guards as a binary one', async () => {
+  const box = repository({ 'a.test.js': 'assert(1);\n', 'b.test.js': 'assert(1);\n// \0\n' });
+  await expect(reasonsFor(box, change('a.test.js', 'assert(1);', '// \0'))).rejects.toThrow('NUL byte');
+  await expect(reasonsFor(box, remove('b.test.js'))).rejects.toThrow('not UTF-8 text');
+  box.commit({ '.gitattributes': '*.js binary\n' });
+  expect((await reasonsFor(box, change('a.test.js', 'assert(1);', ''))).join()).toMatch("test's assertions");
+});
+
 test('a plan opens the files that it names, but never hooks or config', async () => {
   const box = repository({ 'a.test.js': 'assert(1);\n' });
   const named = [...'abcdef', 'migrations/1.sql', '.gitlab-ci.yml'];
