@@ -2,6 +2,7 @@ import { isatty } from 'node:tty';
 import { UsageError } from '../core/errors.ts';
 import { type Command, defineCommand, textOption } from './command.ts';
 import { printText } from './output.ts';
+import { withProgress } from './progress.ts';
 import { timeoutOption } from './timeout.ts';
 
 export const chain: Command = defineCommand({
@@ -15,19 +16,19 @@ export const chain: Command = defineCommand({
       .option('timeout', timeoutOption),
   async run({ file = '-', format, json, timeout, config }): Promise<number> {
     if (file === '-' && isatty(0)) throw new UsageError('Give a pipeline with --file FILE, or on stdin.');
-    const [{ runChain }, { createProgress }, text, { inertJson }] = await Promise.all([
+    const [{ runChain }, text, { inertJson }] = await Promise.all([
       import('../workflows/chain.ts'),
-      import('../report/progress/index.ts'),
       import('../report/chain.ts'),
       import('../report/inert.ts'),
     ]);
     const asJson = json || format === 'json';
-    const progress = createProgress('auto');
-    const result = await runChain({
-      ...{ file, config, timeoutSeconds: timeout, progress },
-      onStart: asJson ? undefined : (...step) => printText(text.renderStepHeading(...step)),
-      onResult: asJson ? undefined : (step) => printText(text.renderStepOutput(step)),
-    }).finally(() => progress.close());
+    const result = await withProgress({}, (progress) =>
+      runChain({
+        ...{ file, config, timeoutSeconds: timeout, progress },
+        onStart: asJson ? undefined : (...step) => printText(text.renderStepHeading(...step)),
+        onResult: asJson ? undefined : (step) => printText(text.renderStepOutput(step)),
+      }),
+    );
     await printText(asJson ? inertJson(result) : text.renderChainSummary(result));
     return result.failed_step === 0 ? 0 : 1;
   },

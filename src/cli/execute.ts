@@ -1,5 +1,5 @@
 import { type Command, defineCommand } from './command.ts';
-import { patchOptions, printClosing, printFixed, show, withPatchRequest } from './patch-options.ts';
+import { isForPerson, patchOptions, printClosing, printFixed, show, withPatchRequest } from './patch-options.ts';
 
 export const execute: Command = defineCommand({
   command: 'execute <plan>',
@@ -12,12 +12,12 @@ export const execute: Command = defineCommand({
   async run(options): Promise<number> {
     const { runExecute } = await import('../workflows/execute/index.ts');
     const run = await withPatchRequest(options, (request) => runExecute(request, options.plan));
-    const { reviewed, stops, folder, verdict } = run;
-    const unreviewed = verdict === 'inconclusive' ? 3 : 1;
-    const code = reviewed ? await printFixed({ ...reviewed, stops }, options) : unreviewed;
-    if (reviewed) await show(options, `\n${reviewed.summary}`);
-    const state = code === 0 ? 'Done. The stage files are archived in' : 'Run the same command to resume from';
-    printClosing([...stops, `${state} ${folder}`]);
+    const { summary, stops, folder } = run;
+    // A person needs no empty report, but a program does, and an older report file must not stay.
+    const code = summary || !isForPerson(options) ? await printFixed(run, options) : 3;
+    if (summary) await show(options, `\n${summary}`);
+    const resume = 'Run the same command to resume. To redo the last stage, first delete its file in';
+    printClosing([...stops, `${code === 0 ? 'Done. The stage files are archived in' : resume} ${folder}`]);
     return code;
   },
 });

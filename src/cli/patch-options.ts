@@ -12,8 +12,7 @@ type PatchOptions = GlobalOptions & OutputOptions & Pick<PatchRequest, 'yes' | '
 
 const mostRounds = 20;
 
-function parseRounds(value: string | string[]): number {
-  const written = [value].flat().at(-1);
+function parseRounds(written: string): number {
   const rounds = Number(written);
   if (Number.isInteger(rounds) && rounds >= 1 && rounds <= mostRounds) return rounds;
   throw new UsageError(`--rounds takes a whole number from 1 to ${mostRounds}, not "${written}".`);
@@ -21,15 +20,10 @@ function parseRounds(value: string | string[]): number {
 
 /** The options that `fix` and `execute` share. */
 export function patchOptions(yargs: Argv<GlobalOptions>, rounds: number): Argv<PatchOptions> {
+  const text = textOption('Fix and review up to this many times');
   return outputOptions(yargs).options({
     yes: { type: 'boolean', alias: 'y', default: false, describe: 'Go ahead without asking' },
-    rounds: {
-      type: 'string',
-      requiresArg: true,
-      default: String(rounds),
-      coerce: parseRounds,
-      describe: 'Fix and review up to this many times',
-    },
+    rounds: { ...text, default: String(rounds), coerce: (value) => parseRounds(text.coerce(value)) },
     base: textOption('Review against this branch or commit'),
     timeout: timeoutOption,
   }) as Argv<PatchOptions>;
@@ -42,9 +36,13 @@ export async function show(options: OutputOptions, text: string): Promise<void> 
   else process.stderr.write(safe);
 }
 
+export function isForPerson(options: OutputOptions): boolean {
+  return stdoutFormat(options) === 'text' && !options.output;
+}
+
 /** A program finds in the report's notes why work was left undone. Returns the verdict's exit code. */
 export function printFixed({ report, files, stops }: Fixed, options: OutputOptions): Promise<number> {
-  const notes = stdoutFormat(options) === 'text' ? report.notes : [...report.notes, ...stops];
+  const notes = isForPerson(options) ? report.notes : [...report.notes, ...stops];
   return printReport({ ...report, notes }, options, { files });
 }
 

@@ -55,7 +55,11 @@ test('interrupted after each stage, it resumes there', async () => {
 
   box.script();
   const run = box.run(['execute', box.plan, '--yes']);
-  expect([run.code, box.read('src/scale.js'), box.asked().length]).toEqual([0, `${doubled}\n`, 2]);
+  expect([run.code, box.read('src/scale.js'), box.asked().map(({ task }) => task)]).toEqual([
+    0,
+    `${doubled}\n`,
+    ['fix', 'fix'],
+  ]);
   expect(run.stdout).toMatch(/\| src\/scale.js +\| 1 +\| 1 .*\| a +\| model-a \| 1 finding, 0 open.*To verify/s);
   const archived = box.folderIn(run);
   expect([archived, readdirSync(archived)]).toEqual([
@@ -90,7 +94,7 @@ test('a stage that fails leaves no file, and the next does not start', () => {
   const folder = box.folderIn(silent);
   expect([silent.code, readdirSync(folder)]).toEqual([3, stages.slice(0, 1)]);
   box.answers({ backend: change('src/scale.js', old, 'exports.scale = () => 0;') });
-  expect([run().code, readdirSync(folder), box.calls(), box.state()]).toEqual([1, stages.slice(0, 2), [], before]);
+  expect([run().code, readdirSync(folder), box.calls(), box.state()]).toEqual([3, stages.slice(0, 2), [], before]);
 
   writeFileSync(join(folder, stages[1]), 'oops');
   expect(run().stderr).toContain('Delete the file');
@@ -115,8 +119,42 @@ test('a file that changes between the stages is left alone', () => {
   const box = planned();
   box.answers({ backend: patch + remove('src/other.js'), lead: { sh: `echo mine >> '${box.dir}/src/other.js'` } });
   const { code, stderr } = box.run(['execute', box.plan, '--yes']);
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/changed in the meantime.*The patch is kept/)]);
+  expect([code, stderr]).toEqual([3, expect.stringMatching(/changed in the meantime.*The patch is kept/)]);
   expect([box.read('src/scale.js'), box.read('src/other.js')]).toEqual([`${old}\n`, 'unrelated\nmine\n']);
+});
+
+test('a run that stops before the review still reports, and never as clear', () => {
+  const box = planned();
+  box.write({ 'src/other.js': 'reviewed\n' });
+  expect(box.run(['--output', 'report.json']).code).toBe(0);
+  const stopped = { verdict: 'inconclusive', notes: [expect.stringContaining('No writer gave a patch')] };
+  expect(box.json('execute', box.plan, '--yes')).toMatchObject({ ...stopped, code: 3 });
+  box.run(['execute', box.plan, '--yes', '--output', 'report.json']);
+  expect(JSON.parse(box.read('report.json'))).toMatchObject(stopped);
+
+  box.answers({ backend: patch });
+  const { stdout } = box.run(['execute', box.plan, '--yes', '--output', 'report.json']);
+  expect(/### Changed files.*### Audit/s.exec(stdout)[0].match(/\S+\.js\w*/g)).toEqual(['src/scale.js']);
+});
+
+test('a run whose patch was taken out again is not done', () => {
+  const box = planned();
+  const run = () => box.run(['execute', box.plan, '--yes']);
+  box.answers({ backend: patch });
+  box.script({ '*': { fail: true } });
+  const folder = box.folderIn(run());
+  box.git('stash');
+  box.script();
+  expect(run()).toMatchObject({ code: 3, stderr: expect.stringContaining('no longer in the work tree') });
+  rmSync(join(folder, stages[2]));
+  expect([run().code, box.read('src/scale.js')]).toEqual([0, `${doubled}\n`]);
+});
+
+test('says what only the plan allows', () => {
+  const box = planned({ checks: [] });
+  box.commit({ 'a.test.js': 'assert(1);\n' });
+  box.answers({ backend: change('a.test.js', 'assert(1);', 'assert(2);') });
+  expect(box.run(['execute', 'Make a.test.js pass', '-y']).stderr).toMatch(/only since the plan.*test's assertions/);
 });
 
 test('a plan may name more than five files, but not open a hook', () => {

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { change, create } from '../patches/support.ts';
+import { change, create, remove } from '../patches/support.ts';
 import { repository } from '../support/sandbox.ts';
 import { withWriters } from '../support/writers.ts';
 
@@ -44,7 +44,6 @@ test('takes a real failing test from blocked to clear', () => {
   expect(roles(calls)).toEqual(['backend', 'lead', 'lead', 'backend', 'lead']);
   expect(calls.every(({ task }) => task === 'fix')).toBe(true);
   expect(calls[2].prompt).toContain('AssertionError');
-  expect(readdirSync(join(box.dir, '.git/cross-review/patches'))).toEqual([]);
   expect(box.run(['fix']).stderr).toContain('Nothing to fix.');
 });
 
@@ -71,6 +70,8 @@ describe('leaves everything as it was', () => {
       [[...'abcde'].map((path) => create(path)).join(''), 'more than five'],
       [create('.github/workflows/ci.yml'), 'CI config'],
       [change('sum.test.js', assertion, '// gone'), "an existing test's assertions"],
+      [create('.gitignore', 'new.txt'), 'files to ignore'],
+      [remove('new.txt'), 'deletes new.txt, which holds uncommitted work'],
       [create('../outside'), 'outside the repository'],
     ]) {
       box.answers({ backend: mend + extra });
@@ -99,6 +100,42 @@ describe('leaves everything as it was', () => {
     expect(existsSync(join(box.dir, 'other.js'))).toBe(false);
     expect(readFileSync(/sum.js changed in the meantime.* apply (.*)/.exec(stderr)[1], 'utf8')).toContain(mended);
   });
+});
+
+test('says how to undo a patch, which brings uncommitted lines back', () => {
+  const box = blocked();
+  const before = box.state();
+  box.answers({ backend: change('sum.js', `${broken}\n// mine`, mended) });
+  const { code, stderr } = box.run(['fix', '--yes']);
+  expect([code, box.read('sum.js')]).toEqual([0, `${mended}\n`]);
+  box.exec('sh', ['-c', /To undo it, run: (git .*)/.exec(stderr)[1]], { cwd: box.home });
+  expect(box.state()).toEqual(before);
+});
+
+test('says which checks fail without the patch too', () => {
+  const box = blocked({ checks: ['no-such-linter', 'grep -q BUG sum.js'] });
+  box.answers({ backend: mend });
+  const { stderr } = box.run(['fix', '--yes']);
+  expect(stderr.match(/`[^`]*` fails without the patch too/g)).toEqual([
+    '`no-such-linter` fails without the patch too',
+  ]);
+});
+
+test('a review that does not finish is neither "nothing to fix" nor "no progress"', () => {
+  const box = blocked();
+  box.answers({ backend: mend });
+  box.script({ '*': { fail: true } });
+  expect(box.run(['fix', '--yes'])).toMatchObject({ code: 3, stderr: expect.not.stringContaining('Nothing to fix') });
+  box.script({ '*': { fail: mended } });
+  expect(box.run(['fix', '--yes'])).toMatchObject({ code: 1, stderr: expect.stringContaining('did not finish') });
+});
+
+test('a finding that was given up counts no more once another patch closes it', () => {
+  const box = blocked({}, { 'AGENTS.md': '// BUG(stale,P1)\n' });
+  box.run();
+  box.script({ '*': { recheck: 'fixed', findings: [] } });
+  box.answers({ backend: { sh: `echo fine > '${box.dir}/AGENTS.md'`, text: mend } });
+  expect(box.json('fix', '--yes')).toMatchObject({ code: 0, verdict: 'clear', notes: [] });
 });
 
 test('mixed files go to both writers at once, and each wins its own', () => {

@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { UsageError } from '../../core/errors.ts';
 import { isCredentialFile } from '../../secrets/credential-files.ts';
-import { readInput } from '../../system/files.ts';
+import { fileOrText } from '../../system/file-or-text.ts';
 import { splitNul } from '../../system/git.ts';
 import type { Repository } from '../../system/repository.ts';
 import type { Resumable } from '../fix/bench.ts';
@@ -12,10 +11,7 @@ const limits = { characters: 100_000, terms: 12, related: 8, filesWithTerm: 30 }
 
 /** The file's text if `argument` names a file, else the argument itself. */
 export function readPlan(argument: string): string {
-  const isFile = argument === '-' || /^[^\s]*(\/[^\s]*|\.\w+)$|^[./~].*\.(md|txt)$/i.test(argument.slice(0, 1024));
-  const plan = stripVTControlCharacters(isFile || existsSync(argument) ? readInput(argument) : argument)
-    .replace(/\r\n?/g, '\n')
-    .trim();
+  const plan = stripVTControlCharacters(fileOrText(argument)).replace(/\r\n?/g, '\n').trim();
   if (!plan) throw new UsageError('The plan is empty. Give a plan file, or the task as text.');
   if (plan.includes('\0')) throw new UsageError('The plan is not UTF-8 text. Save it as UTF-8.');
   if (plan.length > limits.characters) {

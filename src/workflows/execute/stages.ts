@@ -1,4 +1,3 @@
-import { snapshotTree } from '../../change/snapshot.ts';
 import { gitSource } from '../../change/source.ts';
 import { count, digest } from '../../core/text.ts';
 import type { Patch } from '../../patches/build.ts';
@@ -9,7 +8,7 @@ import { codeBlock, codeSpan } from '../../report/markdown-escape.ts';
 import { check, type Settled, settle } from '../fix/attempts.ts';
 import { type Assignment, type Resumable, withBench, write } from '../fix/bench.ts';
 import { deliver, keep } from '../fix/deliver.ts';
-import { note, type Patching, Stopped } from '../fix/patching.ts';
+import { note, type Patching, Stopped, workTree } from '../fix/patching.ts';
 import { namedFiles, relatedFiles, sessionsIn } from './plan.ts';
 import type { StageResult } from './stage-files.ts';
 
@@ -23,27 +22,33 @@ export interface Planned {
   sessions: Resumable;
 }
 
-export interface Developed extends Omit<Planned, 'sessions'> {
-  files: FilePatch[];
-  failed: string[];
+/** Enough to tell whether a patch is in the work tree. */
+export interface Footprint {
+  /** The work tree before the patch. */
   before: string;
   /** A digest of each file without the patch and with it. */
   states: Record<'path' | Side, string>[];
-  howTo: string;
 }
 
-export interface Tested {
-  /** The work tree before the patch. */
-  before: string;
+export interface Developed extends Footprint, Omit<Planned, 'sessions'> {
+  files: FilePatch[];
+  failed: string[];
+  howTo: string;
 }
 
 const list = (items: string[]): string => items.map((item) => `- ${codeSpan(item)}`).join('\n') || 'None.';
 const stateOf = (text: string | null | undefined): string => (typeof text === 'string' ? digest(text) : 'absent');
 
+function footprintOf({ from, edits }: Patch): Footprint {
+  const states = edits.map(({ path, before, after }) => ({ path, before: stateOf(before), after: stateOf(after) }));
+  return { before: from, states };
+}
+
 function assignmentOf({ plan, named, related }: Omit<Planned, 'sessions'>): Assignment {
   // A task that names no file is routed by the one most related to it.
   const files = named.length > 0 ? named : related.slice(0, 1);
-  return { goal: planGoal(plan), places: files.map((file) => ({ file, line: null, endLine: null })), related };
+  const places = files.map((file) => ({ file, line: null, endLine: null }));
+  return { task: 'execute', goal: planGoal(plan), places, related };
 }
 
 function describe({ patch, failed }: Settled): string {
@@ -52,9 +57,10 @@ function describe({ patch, failed }: Settled): string {
 
 const filesOf = ({ edits }: Patch): string => count(edits.length, 'file');
 
-export async function gather({ repository }: Patching, written: string): Promise<StageResult<Planned>> {
+export async function gather(patching: Patching, written: string): Promise<StageResult<Planned>> {
+  const { repository } = patching;
   const sessions = sessionsIn(written);
-  const [plan, tree] = await Promise.all([maskText(written), snapshotTree(repository, 'work tree')]);
+  const [plan, tree] = await Promise.all([maskText(written), workTree(patching)]);
   const named = namedFiles(plan, await gitSource(repository.git).paths(tree), repository.root);
   const related = await relatedFiles(repository, tree, plan, named);
   return {
@@ -69,29 +75,31 @@ export async function develop(patching: Patching, { sessions, ...planned }: Plan
     settle(bench, await write(bench, sessions), []),
   );
   const { patch, files, failed } = settled;
-  const states = patch.edits.map(({ path, before, after }) => ({
-    path,
-    before: stateOf(before),
-    after: stateOf(after),
-  }));
   return {
     summary: `A patch to ${filesOf(patch)} fits the code and passes the guards. It is not applied yet.`,
     detail: describe(settled),
-    input: { ...planned, files, failed, before: patch.from, states, howTo: keep(patching, patch).howTo },
+    input: { ...planned, files, failed, ...footprintOf(patch), howTo: keep(patching, patch).howTo },
   };
 }
 
 /** Whether the patch's files in `tree` are all as it found them, or all as it leaves them. */
-async function sideOf({ repository }: Patching, tree: string, { states }: Developed): Promise<Side | undefined> {
+async function sideOf({ repository }: Patching, tree: string, { states }: Footprint): Promise<Side | undefined> {
   const texts = await gitSource(repository.git).read(states.map(({ path }) => `${tree}:${path}`));
   return sides.find((side) => states.every((state) => stateOf(texts.get(`${tree}:${state.path}`)) === state[side]));
 }
 
-export async function test(patching: Patching, developed: Developed): Promise<StageResult<Tested>> {
-  const { repository, settings } = patching;
-  const { files, failed } = developed;
-  const { checks } = settings;
-  const now = await snapshotTree(repository, 'work tree');
+/** A review of the code without the patch could be clear, and would end the run with nothing done. */
+export async function refuseUndone(patching: Patching, applied: Footprint): Promise<void> {
+  const changesText = applied.states.some(({ before, after }) => before !== after);
+  if (changesText && (await sideOf(patching, await workTree(patching), applied)) === 'before') {
+    throw new Stopped('The patch is no longer in the work tree. Delete 03-qa-report.md to apply it again.');
+  }
+}
+
+export async function test(patching: Patching, developed: Developed): Promise<StageResult<Footprint>> {
+  const { files, failed, before, states } = developed;
+  const { checks } = patching.settings;
+  const now = await workTree(patching);
   const passed = checks.length > 0 ? `It passes ${count(checks.length, 'check')}.` : 'No checks are configured.';
   const side = await sideOf(patching, now, developed);
   if (!side) {
@@ -108,7 +116,7 @@ export async function test(patching: Patching, developed: Developed): Promise<St
     return {
       summary: `The patch was applied already. ${passed}`,
       detail: list(checks),
-      input: { before: developed.before },
+      input: { before, states },
     };
   }
   const settled = await withBench(patching, assignmentOf(developed), (bench) => settle(bench, files, checks, failed));
@@ -116,6 +124,6 @@ export async function test(patching: Patching, developed: Developed): Promise<St
   return {
     summary: `The patch to ${filesOf(settled.patch)} is applied to the work tree. ${passed}`,
     detail: ['### Checks', list(checks), '### Patch', describe(settled)].join('\n\n'),
-    input: { before: settled.patch.from },
+    input: footprintOf(settled.patch),
   };
 }

@@ -1,11 +1,10 @@
 import { markdownTable } from 'markdown-table';
-import { snapshotTree } from '../../change/snapshot.ts';
 import type { Report, ReportedLane } from '../../core/report.ts';
 import { count } from '../../core/text.ts';
 import { columns } from '../../report/columns.ts';
 import { inertLine } from '../../report/inert.ts';
 import { splitNul } from '../../system/git.ts';
-import type { Patching } from '../fix/patching.ts';
+import { type Patching, workTree } from '../fix/patching.ts';
 
 function table(rows: string[][]): string {
   const cells = rows.map((row) => row.map((cell) => inertLine(cell).replaceAll('|', '\\|')));
@@ -13,15 +12,16 @@ function table(rows: string[][]): string {
 }
 
 function auditOf({ id, status, reason }: ReportedLane, { findings }: Report): string {
-  if (status === 'failed') return `failed: ${reason}`;
+  if (status === 'failed') return `no review: ${reason}`;
   const raised = findings.filter(({ votes }) => votes.some(({ lane }) => lane === id));
   const open = raised.filter((finding) => finding.status === 'open').length;
   return raised.length === 0 ? 'no findings' : `${count(raised.length, 'finding')}, ${open} open`;
 }
 
 /** The changed files, each lane's audit result and the steps to verify, as Markdown that reads well in a terminal. */
-export async function summarise({ repository, settings }: Patching, before: string, report: Report): Promise<string> {
-  const now = await snapshotTree(repository, 'work tree');
+export async function summarise(patching: Patching, before: string, report: Report): Promise<string> {
+  const { repository, settings } = patching;
+  const now = await workTree(patching);
   const stats = splitNul(await repository.git.text(['diff-tree', '-r', '-z', '--numstat', before, now]));
   const files = stats.map((line) => {
     const [added = '', removed = '', ...path] = line.split('\t');

@@ -12,6 +12,8 @@ const mostAttempts = 2;
 export interface Failure {
   summary: string;
   output?: string;
+  /** The checks that failed. */
+  commands?: string[];
 }
 
 export interface Settled {
@@ -29,7 +31,15 @@ export async function check(patching: Patching, tree: string, checks: string[]):
   return {
     summary: failures.map(({ command, ending }) => `the check \`${command}\` failed with ${ending}`).join(', and '),
     output: failures.map(({ command, output }) => `$ ${command}\n${output}`).join('\n\n'),
+    commands: failures.map(({ command }) => command),
   };
+}
+
+/** Tells a broken check from a bad patch. It costs a run, so it is asked only on giving up. */
+async function failingBefore({ patching, tree }: Bench, { commands = [] }: Failure): Promise<string[]> {
+  if (commands.length > 0) note(patching, 'Running what failed without the patch.');
+  const failures = await runChecks(patching.repository, tree, commands);
+  return failures.map(({ command }) => `\`${command}\` fails without the patch too.`);
 }
 
 /** The guards come first, since a check runs the patched code. */
@@ -77,7 +87,9 @@ export async function settle(
     if (!next) {
       if (output) await patching.show(output);
       const why = last ? 'Stopped after two failed attempts' : 'The lead gave no second patch';
-      throw new Stopped(`${why}: ${summary}. Nothing was applied.${patch ? ` ${keep(patching, patch).howTo}` : ''}`);
+      const howTo = patch ? [keep(patching, patch).howTo] : [];
+      const before = await failingBefore(bench, failure);
+      throw new Stopped([`${why}: ${summary}.`, ...before, 'Nothing was applied.', ...howTo].join(' '));
     }
     files = next;
   }

@@ -16,6 +16,7 @@ import { note, type Patching, Stopped } from './patching.ts';
 import { chooseWriters, type Writers } from './writers.ts';
 
 export interface Assignment {
+  task: 'fix' | 'execute';
   /** What to do, as the models are told. */
   goal: string;
   /** The files to change, which decide who writes. */
@@ -27,6 +28,7 @@ export interface Assignment {
 /** Where one patch is made: a snapshot, and what the models see of it. */
 export interface Bench {
   patching: Patching;
+  task: Assignment['task'];
   writers: Writers;
   tree: string;
   workspace: string | null;
@@ -43,7 +45,7 @@ export async function withBench<T>(
   use: (bench: Bench) => Promise<T>,
 ): Promise<T> {
   const { round, settings } = patching;
-  const { goal, places, related = [] } = assignment;
+  const { task, goal, places, related = [] } = assignment;
   const writers = await chooseWriters(settings);
   const session = await openSession(await findTarget(round, false), round, round);
   const { tree } = session.change.snapshot;
@@ -51,13 +53,13 @@ export async function withBench<T>(
   const files = await readLines(session.masked, tree, [...paths, ...related]);
   const brief = sections(goal.trim(), codeSection(files, places));
   return prepareWorkspace(session)((workspace) =>
-    use({ patching, writers, tree, workspace, brief, domains: domainsOf(paths) }),
+    use({ patching, task, writers, tree, workspace, brief, domains: domainsOf(paths) }),
   );
 }
 
-function jobFor({ patching, writers }: Bench, role: keyof Writers, prompt: string, resume?: string): Job<FilePatch[]> {
+function jobFor({ task, writers }: Bench, role: keyof Writers, prompt: string, resume?: string): Job<FilePatch[]> {
   const lane = { ...writers[role], id: role };
-  return { lane, task: patching.task, shard: 1, prompt: () => maskText(prompt), read: readPatch, options: { resume } };
+  return { lane, task, shard: 1, prompt: () => maskText(prompt), read: readPatch, options: { resume } };
 }
 
 function run({ patching, workspace }: Bench, jobs: Job<FilePatch[]>[]): Promise<Outcome<FilePatch[]>[]> {
@@ -73,7 +75,7 @@ async function askWriters(bench: Bench, resumable: Resumable): Promise<Outcome<F
   }
   const jobs = domains.map((domain, n) => {
     const { backend } = writers[domain];
-    // Two writers cannot both continue one patching.
+    // Two writers cannot both continue one session.
     const resume = backends.indexOf(backend) === n ? resumable[backend] : undefined;
     return jobFor(bench, domain, draftPrompt(brief, domain, domains.length > 1), resume);
   });
@@ -94,13 +96,12 @@ export async function write(bench: Bench, resumable: Resumable = {}): Promise<Fi
   const outcomes = await askWriters(bench, resumable);
   const drafts = outcomes.flatMap((each) => (each.ok ? { domain: each.job.lane.id as Domain, files: each.value } : []));
   const failures = outcomes.flatMap((each) => (each.ok ? [] : `${each.job.lane.id}: ${describeFailure(each.failure)}`));
-  if (drafts.length === 0) throw new Stopped(`No writer gave a patch (${failures.join('; ')}).`, 'inconclusive');
+  if (drafts.length === 0) throw new Stopped(`No writer gave a patch (${failures.join('; ')}).`);
 
   const draft = mergeDrafts(drafts);
   const [refined] = await run(bench, [jobFor(bench, 'lead', refinePrompt(brief, draft))]);
   if (refined?.ok) return refined.value;
-  if (failures.length > 0)
-    throw new Stopped(`Neither the lead nor a writer gave a patch (${failures}).`, 'inconclusive');
+  if (failures.length > 0) throw new Stopped(`Neither the lead nor a writer gave a patch (${failures.join('; ')}).`);
   note(patching, 'The lead gave no patch, so the draft goes on unrefined.');
   return draft;
 }

@@ -1,12 +1,13 @@
 import { UsageError } from '../../core/errors.ts';
 import type { ReportedFinding } from '../../core/report.ts';
+import { isIncomplete } from '../../report/wording.ts';
 import { withFinding } from '../stored.ts';
 import { note, type PatchRequest, review, startPatching } from './patching.ts';
 import { type Fixed, fixRounds } from './rounds.ts';
 
 /** Fixes the findings with these ids, or with none, every finding that blocks. */
 export async function runFix(request: PatchRequest, given: string[]): Promise<Fixed> {
-  const patching = await startPatching(request, 'fix');
+  const patching = await startPatching(request);
   const ids: string[] = [];
   for (const id of given) ids.push(await withFinding(patching.round, id, false, async (_, known) => known));
   // Free when the code is as last reviewed, and otherwise the fix list would be out of date.
@@ -19,6 +20,6 @@ export async function runFix(request: PatchRequest, given: string[]): Promise<Fi
   }
   const wanted = ({ id, status, blocking }: ReportedFinding): boolean =>
     ids.length > 0 ? ids.includes(id) && status !== 'fixed' : blocking;
-  if (!findings.some(wanted)) note(patching, 'Nothing to fix.');
+  if (!findings.some(wanted) && !isIncomplete(result.report)) note(patching, 'Nothing to fix.');
   return fixRounds(patching, result, wanted);
 }

@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
+import { snapshotTree } from '../../change/snapshot.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { Progress } from '../../core/events.ts';
+import { ownOutputs } from '../../ledger/outputs.ts';
 import { targetsOf } from '../../panel/targets.ts';
 import type { Policy } from '../../patches/guards.ts';
 import type { Repository } from '../../system/repository.ts';
@@ -20,7 +22,6 @@ export interface PatchRequest extends Pick<RoundRequest, 'config' | 'base' | 'ti
 
 /** What every step of `fix` or `execute` shares. */
 export interface Patching extends PatchRequest {
-  task: 'fix' | 'execute';
   repository: Repository;
   settings: Settings;
   policy: Policy;
@@ -30,16 +31,9 @@ export interface Patching extends PatchRequest {
 }
 
 /** The work cannot go on. The message says why, and what was kept. */
-export class Stopped extends Error {
-  readonly verdict: 'blocked' | 'inconclusive';
+export class Stopped extends Error {}
 
-  constructor(message: string, verdict: Stopped['verdict'] = 'blocked') {
-    super(message);
-    this.verdict = verdict;
-  }
-}
-
-export async function startPatching(request: PatchRequest, task: Patching['task']): Promise<Patching> {
+export async function startPatching(request: PatchRequest): Promise<Patching> {
   const { config, timeout, output } = request;
   const { repository, shelf } = await findTarget({ base: request.base }, false);
   // The review goes on with the base and the focus of its last round.
@@ -49,7 +43,12 @@ export async function startPatching(request: PatchRequest, task: Patching['task'
   const targets = [...(settings.lanes ?? []).flatMap(targetsOf), ...Object.values(settings.writers)];
   const programs = targets.flatMap(({ command = [] }) => command.filter((word) => word.startsWith('/')));
   const policy = { ownFiles: config ? [resolve(config), ...programs] : programs, named: new Set<string>() };
-  return { ...request, task, repository: repository as Repository, settings, policy, round };
+  return { ...request, repository: repository as Repository, settings, policy, round };
+}
+
+/** As a review sees it. */
+export function workTree({ repository }: Patching): Promise<string> {
+  return snapshotTree(repository, 'work tree', ownOutputs(repository));
 }
 
 export function review({ round, progress }: Patching): Promise<Result> {

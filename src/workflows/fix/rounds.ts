@@ -1,13 +1,13 @@
-import { snapshotTree } from '../../change/snapshot.ts';
 import type { ReportedFinding } from '../../core/report.ts';
 import { count } from '../../core/text.ts';
 import { loadGuards, mostFiles } from '../../patches/guards.ts';
 import { fixGoal } from '../../patches/prompts.ts';
+import { isIncomplete } from '../../report/wording.ts';
 import type { Result } from '../session.ts';
 import { settle } from './attempts.ts';
 import { withBench, write } from './bench.ts';
 import { deliver } from './deliver.ts';
-import { note, type Patching, review, Stopped } from './patching.ts';
+import { note, type Patching, review, Stopped, workTree } from './patching.ts';
 
 /** The review of the work tree as it is now. */
 export interface Fixed extends Result {
@@ -25,32 +25,34 @@ function inBatches(findings: ReportedFinding[]): ReportedFinding[][] {
   );
 }
 
-/** Gives the findings for which a patch was applied. The reason for each of the others goes into `stops`. */
-async function fixOnce(patching: Patching, findings: ReportedFinding[], stops: string[]): Promise<ReportedFinding[]> {
-  const { repository, policy, settings } = patching;
-  const guards = await loadGuards(repository, await snapshotTree(repository, 'work tree'), policy);
-  const open = findings.filter(({ id, file }) => {
+/** Why a finding is left as it is, by id. */
+type GivenUp = Map<string, string>;
+
+function giveUp(givenUp: GivenUp, findings: ReportedFinding[], why: string): void {
+  for (const { id } of findings) givenUp.set(id, why);
+}
+
+async function fixOnce(patching: Patching, findings: ReportedFinding[], givenUp: GivenUp): Promise<void> {
+  const { repository, policy, settings, plan } = patching;
+  const guards = await loadGuards(repository, await workTree(patching), policy);
+  for (const { id, file } of findings) {
     const kind = file && guards.ofPath(file);
-    if (kind) stops.push(`${id}: Left for a person: it is in ${file}, which is ${kind}.`);
-    return !kind;
-  });
-  const patched: ReportedFinding[] = [];
-  for (const batch of inBatches(open)) {
+    if (kind) givenUp.set(id, `Left for a person: it is in ${file}, which is ${kind}.`);
+  }
+  for (const batch of inBatches(findings.filter(({ id }) => !givenUp.has(id)))) {
     note(patching, `Fixing ${idsOf(batch)}.`);
     try {
       const { patch } = await withBench(
         patching,
-        { goal: fixGoal(batch, patching.plan), places: batch },
+        { task: 'fix', goal: fixGoal(batch, plan), places: batch },
         async (bench) => settle(bench, await write(bench), settings.checks),
       );
       await deliver(patching, patch);
-      patched.push(...batch);
     } catch (error) {
       if (!(error instanceof Stopped)) throw error;
-      stops.push(`${idsOf(batch)}: ${error.message}`);
+      giveUp(givenUp, batch, error.message);
     }
   }
-  return patched;
 }
 
 /** Fixes and reviews until no wanted finding is left, the rounds are spent, or a round closes none. */
@@ -59,26 +61,25 @@ export async function fixRounds(
   first: Result,
   wanted: (finding: ReportedFinding) => boolean,
 ): Promise<Fixed> {
-  const stops: string[] = [];
-  const givenUp = new Set<string>();
-  const toFix = ({ report }: Result): ReportedFinding[] =>
-    report.findings.filter((finding) => wanted(finding) && !givenUp.has(finding.id));
+  const givenUp: GivenUp = new Map();
   let result = first;
-  for (let round = 0; toFix(result).length > 0; round += 1) {
-    const findings = toFix(result);
-    if (round === patching.rounds) {
-      stops.push(`${idsOf(findings)}: Still open after ${count(round, 'round')} of fixes. --rounds allows more.`);
-      break;
-    }
-    const patched = await fixOnce(patching, findings, stops);
-    for (const finding of findings) if (!patched.includes(finding)) givenUp.add(finding.id);
+  const toFix = (): ReportedFinding[] => result.report.findings.filter((each) => wanted(each) && !givenUp.has(each.id));
+  for (let round = 0; round < patching.rounds && toFix().length > 0; round += 1) {
+    await fixOnce(patching, toFix(), givenUp);
+    const patched = toFix();
     if (patched.length === 0) break;
     result = await review(patching);
-    const left = new Set(toFix(result).map(({ id }) => id));
-    if (patched.every(({ id }) => left.has(id))) {
-      stops.push(`${idsOf(patched)}: No progress: the patch is applied, but the review closed no finding.`);
-      break;
+    const open = new Set(toFix().map(({ id }) => id));
+    if (patched.every(({ id }) => open.has(id))) {
+      const unfinished = 'The patch is applied, but its review did not finish. Run cross-review to finish it.';
+      const stuck = 'No progress: the patch is applied, but the review closed no finding.';
+      giveUp(givenUp, toFix(), isIncomplete(result.report) ? unfinished : stuck);
     }
   }
+  giveUp(givenUp, toFix(), `Still open after ${count(patching.rounds, 'round')} of fixes. --rounds allows more.`);
+  // One patch may close a finding that another gave up on.
+  const left = result.report.findings.filter(wanted);
+  const reasons = new Set(left.map(({ id }) => givenUp.get(id)));
+  const stops = [...reasons].map((why) => `${idsOf(left.filter(({ id }) => givenUp.get(id) === why))}: ${why}`);
   return { ...result, stops };
 }
