@@ -5,7 +5,7 @@ import { loadBackend } from '../backends/index.ts';
 import { mayWrite } from '../backends/run.ts';
 import type { Chain, ChainStep } from '../core/chain.ts';
 import { UsageError } from '../core/errors.ts';
-import type { Lane } from '../core/lane.ts';
+import type { Lane, Target } from '../core/lane.ts';
 import { createProbe, type Probe } from '../panel/access.ts';
 import { targetsOf } from '../panel/targets.ts';
 import { laneOf } from './chain-lane.ts';
@@ -33,21 +33,28 @@ export function checkFolder(folder: string): void {
   throw new UsageError(`${folder} is not a folder. Create it, or correct "workdir".`);
 }
 
-async function checkBackend(step: PreparedStep, probe: Probe): Promise<void> {
-  const backend = await loadBackend(step.lane.backend);
+/** Why this model cannot run the step as it is written. */
+async function refusalOf(step: PreparedStep, target: Target): Promise<string | undefined> {
+  const backend = await loadBackend(target.backend);
   const refusal = backend.unsupported(step.options);
   if (refusal) {
     const keys = (['sandbox_mode', 'approval_mode', 'max_turns'] as const).filter((key) => step[key]);
-    throw new UsageError(`${refusal}. Change "${keys.join('" or "')}", or use another backend.`);
+    return `${refusal}. Change "${keys.join('" or "')}"`;
   }
-  if (step.workdir && !backend.readsFiles) {
-    throw new UsageError(`${step.backend} reads no files. Remove "workdir", or use another backend.`);
-  }
-  const states = await Promise.all(targetsOf(step.lane).map(probe));
+  return step.workdir && !backend.readsFiles ? `${step.backend} reads no files. Remove "workdir"` : undefined;
+}
+
+/** The step's lane, with only the fallbacks that can honour its settings. */
+async function usableLane(step: PreparedStep, probe: Probe): Promise<Lane> {
+  const [refusal, ...others] = await Promise.all(targetsOf(step.lane).map((target) => refusalOf(step, target)));
+  if (refusal) throw new UsageError(`${refusal}, or use another backend.`);
+  const lane = { ...step.lane, fallback: step.lane.fallback?.filter((_, n) => !others[n]) };
+  const states = await Promise.all(targetsOf(lane).map(probe));
   const problem = states[0]?.problem;
   if (problem && !states.some(({ installed }) => installed)) {
     throw new UsageError(`${problem.text}. To mend that: ${problem.remedy}`);
   }
+  return lane;
 }
 
 /** Finds everything that can be known to be wrong before a step is paid for. */
@@ -59,7 +66,7 @@ export async function prepareSteps(chain: Chain, lanes: Lane[] | undefined, name
       const carried = chain.pass_working_dir ? prepared.at(-1)?.folder : undefined;
       const folder = resolve(written.workdir ?? carried ?? '.');
       const step = { ...written, lane: await laneOf(written, lanes, probe), options: optionsOf(written), folder };
-      await checkBackend(step, probe);
+      step.lane = await usableLane(step, probe);
       // A step that writes may create a later one's folder.
       if (!prepared.some(({ options }) => mayWrite(options))) checkFolder(folder);
       prepared.push(step);

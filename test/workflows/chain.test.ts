@@ -23,6 +23,12 @@ function setUp() {
     command: ['false'],
     fallback: [{ backend: 'command', model: 'other', command: ['cat'] }],
   });
+  lanes.push({
+    id: 'absent',
+    backend: 'claude',
+    model: 'opus',
+    fallback: [{ backend: 'command', model: 'other', command: ['cat'] }],
+  });
   const config = join(box.root, 'config.json');
   writeFileSync(config, JSON.stringify({ lanes }));
   const chain = (steps, args = [], more = {}) =>
@@ -140,4 +146,12 @@ test('names and output cannot steer a terminal or a CI runner', () => {
   expect(stdout).toContain('a\\u001b[2J');
   for (const live of ['\x1b', '\x07', '\n::']) expect(stdout + stderr).not.toContain(live);
   expect(box.json([step('echo', { prompt: text })]).results[0].output).toBe(text);
+});
+
+test('a fallback that cannot honour a setting does not count as a way to run the step', () => {
+  const box = setUp();
+  expect(box.json([step('absent')]).results[0].output).toBe('Go');
+  const { code, stderr } = box.chain([step('touch'), step('absent', { max_turns: 2 })]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('step 2: claude is not installed')]);
+  expect(existsSync(join(box.home, 'ran'))).toBe(false);
 });
