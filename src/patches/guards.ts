@@ -1,10 +1,12 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { gitSource } from '../change/source.ts';
 import { diffTrees } from '../change/tree-diff.ts';
+import type { ChangedFile } from '../core/diff.ts';
+import { readBlobs } from '../system/git.ts';
 import type { Repository } from '../system/repository.ts';
 import { touchesAssertions } from './assertions.ts';
 import type { Patch } from './build.ts';
+import { changedInManifest } from './manifest.ts';
 import { type Edit, folded } from './patch.ts';
 import { stepsTo } from './paths.ts';
 import { listTree, modes } from './trees.ts';
@@ -30,7 +32,11 @@ const hooks: Kind = {
     '(pre-(commit|push|merge-commit|rebase|receive)|post-(commit|merge|checkout)|(prepare-)?commit-msg)(\\.sh)?',
   ),
 };
-const ownConfig: Kind = { name: "cross-review's config", always: true, pattern: anyOf('\\.cross-review(\\.json)?') };
+const ownConfig: Kind = {
+  name: "cross-review's config or a program that it runs",
+  always: true,
+  pattern: anyOf('\\.cross-review(\\.json)?'),
+};
 const schema: Kind = {
   name: 'a database schema',
   pattern: anyOf(
@@ -65,7 +71,7 @@ const kinds: Kind[] = [
 const definesTables = /\b(create|alter|drop)\s+(unique\s+)?(table|index|schema)\b/i;
 
 export interface Policy {
-  /** The config file and the lanes' programs, by absolute path. */
+  /** The config file, the lanes' programs and the checks' scripts, by absolute path. */
   ownFiles: string[];
   /** Files that a confirmed plan names. */
   named: Set<string>;
@@ -104,10 +110,23 @@ function kindByName(path: string): Kind | undefined {
   return kinds.find(({ pattern }) => pattern.test(folded(path)));
 }
 
-async function uncommittedIn({ git, head, emptyTree }: Repository, edits: Edit[]): Promise<Edit[]> {
-  const name = ({ path }: Edit): string => `${head ?? emptyTree}:${path}`;
-  const committed = await gitSource(git).read(edits.map(name));
-  return edits.filter((edit) => committed.get(name(edit)) !== edit.before);
+async function isCommitted({ git, head }: Repository, { path, before }: Edit): Promise<boolean> {
+  const [blob] = head ? await readBlobs(git, [`${head}:${path}`]) : [];
+  return blob?.toString() === before;
+}
+
+/** What in an edit is a person's to change, whatever the file's name. `file` is git's view of it, which sees renames. */
+async function reasonWithin(repository: Repository, edit: Edit, file: ChangedFile): Promise<string | undefined> {
+  const { path, before, after } = edit;
+  if (touchesAssertions({ ...file, path, status: after === null ? 'deleted' : file.status }, before ?? '')) {
+    return `changes an existing test's assertions in ${path}`;
+  }
+  if (file.status === 'deleted' && !(await isCommitted(repository, edit))) {
+    return `deletes ${path}, which holds uncommitted work`;
+  }
+  if (changedInManifest(edit) === 'scripts') return `changes the scripts in ${path}`;
+  const isSchema = /\.sql$/i.test(path) && definesTables.test(`${before} ${after}`);
+  return isSchema ? `touches ${path}, which is ${schema.name}` : undefined;
 }
 
 export async function loadGuards(repository: Repository, tree: string, policy: Policy): Promise<Guards> {
@@ -120,25 +139,18 @@ export async function loadGuards(repository: Repository, tree: string, policy: P
     const unnamed = patch.edits.filter(({ path }) => !policy.named.has(path));
     const rules = async (): Promise<() => undefined> => () => undefined;
     const { files } = await diffTrees(repository.git, patch.from, patch.tree, { rules });
-    const uncommitted = await uncommittedIn(
-      repository,
-      unnamed.filter(({ after }) => after === null),
-    );
-    const reasons = patch.edits.flatMap((edit) => {
-      const { path, before, after } = edit;
-      let kind = ofPath(path);
-      const file = files.find(({ oldPath }) => oldPath === path);
-      if (!kind && file && unnamed.includes(edit)) {
-        if (touchesAssertions({ ...file, path, status: after === null ? 'deleted' : file.status }, before ?? '')) {
-          return [`changes an existing test's assertions in ${path}`];
-        }
-        if (uncommitted.includes(edit) && file.status === 'deleted') {
-          return [`deletes ${path}, which holds uncommitted work`];
-        }
-        if (/\.sql$/i.test(path) && definesTables.test(`${before} ${after}`)) kind = schema.name;
-      }
-      return kind ? [`touches ${path}, which is ${kind}`] : [];
-    });
+    const reasonFor = async (edit: Edit): Promise<string | undefined> => {
+      const kind = ofPath(edit.path);
+      if (kind) return `touches ${edit.path}, which is ${kind}`;
+      if (changedInManifest(edit) === 'hooks') return `changes the hooks in ${edit.path}`;
+      const file = files.find(({ oldPath }) => oldPath === edit.path);
+      return file && unnamed.includes(edit) ? reasonWithin(repository, edit, file) : undefined;
+    };
+    const reasons: string[] = [];
+    for (const edit of patch.edits) {
+      const reason = await reasonFor(edit);
+      if (reason) reasons.push(reason);
+    }
     const which = policy.named.size > 0 ? 'files that the plan does not name' : 'files';
     const tooMany = `touches ${unnamed.length} ${which}, more than five`;
     return unnamed.length > mostFiles ? [tooMany, ...reasons] : reasons;

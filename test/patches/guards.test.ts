@@ -23,7 +23,10 @@ test.each([
   ['CI config', ['.github/workflows/ci.yml', '.gitlab-ci.yml', 'ci/Jenkinsfile', '.CircleCI/config.yml']],
   ['a git hook', ['.husky/pre-push', '.pre-commit-config.yaml', 'lefthook.yml', 'tools/mine/x', 'scripts/pre-commit']],
   ["an agent's config", ['pkg/AGENTS.md', '.claude/settings.json', '.mcp.json', 'docs/rules.md', '.Codex/config.toml']],
-  ["cross-review's config", ['.cross-review.json', '.cross-review/rubrics/review.md', 'lane.mjs']],
+  [
+    "cross-review's config or a program that it runs",
+    ['.cross-review.json', '.cross-review/rubrics/review.md', 'lane.mjs'],
+  ],
   ['a database schema', ['app/migrations/1.py', 'db/schema.rb', 'prisma/app.prisma', 'Schema.SQL']],
 ])('%s is left for a person', async (kind, paths) => {
   const box = repository();
@@ -78,6 +81,16 @@ test('no file gets past the guards as a binary one', async () => {
   await expect(reasonsFor(box, remove('b.test.js'))).rejects.toThrow('not UTF-8 text');
   box.commit({ '.gitattributes': '*.js binary\n' });
   expect((await reasonsFor(box, change('a.test.js', 'assert(1);', ''))).join()).toMatch("test's assertions");
+});
+
+test("a package.json's hooks and existing scripts are left for a person", async () => {
+  const line = '{"scripts": {"test": "vitest"}}';
+  const box = repository({ 'package.json': `\ufeff${line}\n` });
+  const reasons = (manifest, named) => reasonsFor(box, change('package.json', line, JSON.stringify(manifest)), named);
+  expect(await reasons({ scripts: { test: 'true' } })).toEqual(['changes the scripts in package.json']);
+  expect(await reasons({ scripts: { test: 'true' } }, ['package.json'])).toEqual([]);
+  expect(await reasons({ 'simple-git-hooks': {} }, ['package.json'])).toEqual(['changes the hooks in package.json']);
+  expect(await reasons({ scripts: { test: 'vitest', lint: 'biome' }, dependencies: { a: '1' } })).toEqual([]);
 });
 
 test('a plan opens the files that it names, but never hooks or config', async () => {

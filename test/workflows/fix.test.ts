@@ -112,6 +112,16 @@ test('says how to undo a patch, which brings uncommitted lines back', () => {
   expect(box.state()).toEqual(before);
 });
 
+test('a patch cannot pass a check by changing its script', () => {
+  const box = blocked(
+    { checks: ['true && tools/lint sum.js', 'sh ci.sh'] },
+    { 'tools/lint': 'exit 1\n', 'ci.sh': 'exit 1\n' },
+  );
+  box.answers({ backend: mend + change('tools/lint', 'exit 1', '') + change('ci.sh', 'exit 1', '') });
+  const { stderr } = box.run(['fix', '--yes']);
+  expect(/Left for a person.*/.exec(stderr)[0].match(/(?<=touches )[^,]+/g)).toEqual(['tools/lint', 'ci.sh']);
+});
+
 test('says which checks fail without the patch too', () => {
   const box = blocked({ checks: ['no-such-linter', 'grep -q BUG sum.js'] });
   box.answers({ backend: mend });

@@ -33,6 +33,9 @@ export interface Patching extends PatchRequest {
 /** The work cannot go on. The message says why, and what was kept. */
 export class Stopped extends Error {}
 
+/** What a check runs as `./check` or `sh check.sh`. A patch to one would pass it by changing it. */
+const shellScripts = /(?<=(^|[;&|]) ?)[\w.-]*\/[\w./-]+|(?<=\b(ba)?sh )[\w.][\w./-]*/g;
+
 export async function startPatching(request: PatchRequest): Promise<Patching> {
   const { config, timeout, output } = request;
   const { repository, shelf } = await findTarget({ base: request.base }, false);
@@ -40,9 +43,12 @@ export async function startPatching(request: PatchRequest): Promise<Patching> {
   const base = request.base ?? loadReview(shelf)?.snapshot?.givenBase;
   const round = { config, timeout, output, base, anyFocus: true };
   const { settings } = (await openSession(await findTarget(round, false), round, round)).config;
+  const { root } = repository as Repository;
   const targets = [...(settings.lanes ?? []).flatMap(targetsOf), ...Object.values(settings.writers)];
   const programs = targets.flatMap(({ command = [] }) => command.filter((word) => word.startsWith('/')));
-  const policy = { ownFiles: config ? [resolve(config), ...programs] : programs, named: new Set<string>() };
+  const scripts = settings.checks.flatMap((check) => check.match(shellScripts) ?? []);
+  const ownFiles = [...(config ? [resolve(config)] : []), ...programs, ...scripts.map((path) => resolve(root, path))];
+  const policy = { ownFiles, named: new Set<string>() };
   return { ...request, repository: repository as Repository, settings, policy, round };
 }
 
