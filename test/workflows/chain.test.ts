@@ -25,8 +25,8 @@ function setUp() {
   });
   lanes.push({
     id: 'absent',
-    backend: 'claude',
-    model: 'opus',
+    backend: 'gemini',
+    model: 'flash',
     fallback: [{ backend: 'command', model: 'other', command: ['cat'] }],
   });
   const config = join(box.root, 'config.json');
@@ -152,6 +152,6 @@ test('a fallback that cannot honour a setting does not count as a way to run the
   const box = setUp();
   expect(box.json([step('absent')]).results[0].output).toBe('Go');
   const { code, stderr } = box.chain([step('touch'), step('absent', { max_turns: 2 })]);
-  expect([code, stderr]).toEqual([2, expect.stringContaining('step 2: claude is not installed')]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('step 2: gemini is not installed')]);
   expect(existsSync(join(box.home, 'ran'))).toBe(false);
 });
