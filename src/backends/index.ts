@@ -1,3 +1,4 @@
+import { UsageError } from '../core/errors.ts';
 import type { BackendName } from '../core/lane.ts';
 import type { Agent } from './agent.ts';
 import type { Backend } from './backend.ts';
@@ -14,6 +15,8 @@ const backends: Record<BackendName, () => Promise<Backend>> = {
   command: async () => (await import('./command.ts')).command,
 };
 
-export function loadBackend(name: BackendName): Promise<Backend> {
+export async function loadBackend(name: BackendName): Promise<Backend> {
+  // Windows has no process groups, so a lane that was stopped would run on, and be paid for.
+  if (process.platform === 'win32') throw new UsageError('Lanes cannot run on Windows. Run cross-review inside WSL.');
   return backends[name]();
 }

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { loadBackend } from '../../src/backends/index.ts';
 import { callBackend, inspectBackend, useEnvironment } from '../support/backend.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -130,4 +130,11 @@ test('what Codex said before its last tool is not its answer', async () => {
   const script = events.map((event) => `echo '${JSON.stringify(event)}'`).join('\n');
   writeFileSync(join(box.bin, 'codex'), `#!/bin/sh\n${script}`, { mode: 0o755 });
   expect(await callBackend(box, targetFor('codex'))).toMatchObject({ failure: { kind: 'unreadable' } });
+});
+
+test('on Windows no lane starts', async () => {
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+  const loading = loadBackend('command');
+  platform.mockRestore();
+  await expect(loading).rejects.toThrow('Run cross-review inside WSL');
 });
