@@ -1,8 +1,9 @@
 import { loadBackend } from '../backends/index.ts';
+import { mayWrite } from '../backends/run.ts';
 import { UnreadableAnswer } from '../core/errors.ts';
 import type { LaneState, Progress } from '../core/events.ts';
 import type { Failure, Target, Usage } from '../core/lane.ts';
-import { sumKnown } from '../report/units.ts';
+import { sumKnown } from '../core/usage.ts';
 import type { Clock } from './deadlines.ts';
 import { describeFailure, pauseAfter, policies } from './failures.ts';
 import type { Job, Outcome, Result } from './job.ts';
@@ -27,6 +28,8 @@ export class Attempts<T> {
   readonly #clock: Clock;
   readonly #shared: Shared;
   #model: string;
+  /** A call that may write has begun, and may have left its files half changed. */
+  #touchedFiles = false;
   #usage: Usage = { tokens: null, costUsd: null };
 
   constructor(job: Job<T>, clock: Clock, shared: Shared) {
@@ -55,10 +58,11 @@ export class Attempts<T> {
       if (result.ok) return cause ? { ...result, fallbackReason: `${asked}: ${describeFailure(cause)}` } : result;
       const { failure } = result;
       first ??= failure;
-      const next = this.#clock.stopped ? undefined : routes.next(failure).value;
+      const next = this.#clock.stopped || this.#touchedFiles ? undefined : routes.next(failure).value;
       if (!next) {
         const origin = cause ? ` (in place of ${asked}: ${policies[cause.kind].words})` : '';
-        return { ok: false, failure: { ...failure, detail: failure.detail + origin } };
+        const once = this.#touchedFiles ? '; a step that may write is not tried again' : '';
+        return { ok: false, failure: { ...failure, detail: failure.detail + origin + once } };
       }
       this.#emit('retrying', failure);
       route = next;
@@ -71,9 +75,9 @@ export class Attempts<T> {
     for (;;) {
       const remind = earlier.some(({ kind }) => kind === 'unreadable');
       const result = await this.#shared.limits.ofTarget(target)(() => this.#attempt(target, remind));
-      if (result.ok) return result;
+      if (result.ok || this.#touchedFiles) return result;
       const pause = pauseAfter(result.failure, earlier, hasFallback);
-      if (pause === undefined) return result;
+      if (pause === undefined || pause >= this.#clock.secondsLeft()) return result;
       earlier.push(result.failure);
       this.#emit('retrying', result.failure);
       await this.#clock.pause(pause);
@@ -85,11 +89,11 @@ export class Attempts<T> {
     // Either may have come about while this call was queued.
     const known = this.#clock.stopped ?? router.whyDead(target);
     if (known) return { ok: false, failure: known };
-    // A target that was given only the last of a job's time has not shown that it hangs.
-    const hadFullTime = this.#clock.seconds === 0;
+    const [before, timedOut] = [this.#clock.seconds, router.hangs.watch(target)];
     const result = await this.#call(target, remind);
     if (result.ok) router.succeeded(target);
-    else if (hadFullTime || result.failure.kind !== 'timeout') router.failed(target, result.failure);
+    else if (result.failure.kind !== 'timeout') router.failed(target, result.failure);
+    else timedOut(result.failure, this.#clock.seconds > before ? 1 - before / this.#clock.seconds : 0);
     return result;
   }
 
@@ -105,6 +109,7 @@ export class Attempts<T> {
     const prompt = (await this.#job.prompt({ readsFiles })) + (remind ? reminder : '');
     if (this.#clock.stopped) return { ok: false, failure: this.#clock.stopped };
     this.#emit('running');
+    this.#touchedFiles = mayWrite(options);
     const reply = await this.#clock.time(() =>
       backend.call({ ...options, target, task, prompt, schema, workspace, signal }),
     );

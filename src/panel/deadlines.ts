@@ -32,6 +32,10 @@ export class Clock {
     this.#onOverdue = onOverdue;
   }
 
+  secondsLeft(): number {
+    return this.#limit - this.seconds;
+  }
+
   stop(detail: string): void {
     this.stopped ??= { kind: 'timeout', detail };
     this.#controller.abort();
@@ -40,7 +44,7 @@ export class Clock {
   async time<T>(work: () => Promise<T>): Promise<T> {
     const start = performance.now();
     const timers = [
-      after(this.#limit - this.seconds, () => this.stop(`no answer within ${formatSeconds(this.#limit)}`)),
+      after(this.secondsLeft(), () => this.stop(`no answer within ${formatSeconds(this.#limit)}`)),
       after(patienceSeconds - this.seconds, () => {
         this.overdue = true;
         this.#onOverdue();

@@ -1,5 +1,6 @@
 import type { Failure, Lane, Target } from '../core/lane.ts';
 import { policies } from './failures.ts';
+import { Hangs } from './hangs.ts';
 import type { Job } from './job.ts';
 import { canonicalModel, isReviewer, vendorOf } from './models.ts';
 import { failureOf, forgetQuota, rememberQuota, spentQuota } from './quota.ts';
@@ -15,9 +16,9 @@ export interface Route {
 
 /** Knows, for one run, which targets work and which model answers for each lane. */
 export class Router {
+  readonly hangs: Hangs = new Hangs();
   readonly #standIns: Lane[];
   readonly #dead = new Map<string, Failure>();
-  readonly #answered = new Set<string>();
   /** The model now on each shard of each lane. */
   readonly #seats = new Map<number, Map<string, string>>();
 
@@ -26,18 +27,16 @@ export class Router {
   }
 
   whyDead(target: Target): Failure | undefined {
-    return this.#dead.get(targetKey(target));
+    return this.#dead.get(targetKey(target)) ?? this.hangs.of(target);
   }
 
   succeeded(target: Target): void {
-    this.#answered.add(targetKey(target));
+    this.hangs.answered(target);
     forgetQuota(target);
   }
 
   failed(target: Target, failure: Failure): void {
-    const key = targetKey(target);
-    const hangs = failure.kind === 'timeout' && !this.#answered.has(key);
-    if (hangs || policies[failure.kind].lasting) this.#dead.set(key, failure);
+    if (policies[failure.kind].lasting) this.#dead.set(targetKey(target), failure);
     if (failure.kind === 'quota') rememberQuota(target, failure);
   }
 

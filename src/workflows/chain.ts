@@ -1,4 +1,3 @@
-import { mayWrite } from '../backends/run.ts';
 import { loadConfig } from '../config/load.ts';
 import { type ChainResult, type ChainStep, fillPrompt, type StepResult } from '../core/chain.ts';
 import { messageOf } from '../core/errors.ts';
@@ -6,7 +5,6 @@ import type { Progress } from '../core/events.ts';
 import { describeFailure } from '../panel/failures.ts';
 import { canonicalModel } from '../panel/models.ts';
 import { type Job, type Outcome, runJobs } from '../panel/run.ts';
-import { troubleOf } from '../report/progress/sentences.ts';
 import { readInput } from '../system/files.ts';
 import { findRepository } from '../system/repository.ts';
 import { parseChain } from './chain-file.ts';
@@ -24,22 +22,6 @@ export interface ChainOptions {
 
 const secondsSince = (start: number): number => Math.round(performance.now() - start) / 1000;
 
-/** Ends the run where it would try again: the first try may have left its files half changed. */
-function withoutRetries(progress: Progress): Progress {
-  let started = false;
-  return {
-    confirm: progress.confirm,
-    emit(event) {
-      if (event.type === 'lane' && event.state === 'retrying' && started) {
-        progress.emit({ ...event, state: 'failed' });
-        throw new Error(`${troubleOf(event)}; a step that may write is not tried again`);
-      }
-      started ||= event.type === 'lane' && event.state === 'running';
-      progress.emit(event);
-    },
-  };
-}
-
 async function ask(
   step: PreparedStep,
   previous: string,
@@ -53,7 +35,7 @@ async function ask(
     standIns: [],
     concurrency: {},
     workspace: folder,
-    progress: mayWrite(options) ? withoutRetries(progress) : progress,
+    progress,
     timeoutSeconds,
   });
   return outcome as Outcome<string>;

@@ -45,14 +45,16 @@ test.each([2000, 1e10])('a timeout of %d seconds means that the user wants to wa
   expect(await play(jobs, slowOpus(1500), { hasQuorum, timeoutSeconds })).toMatchObject({ ended: 1500, questions: [] });
 });
 
-test('the limit covers fallbacks and pauses, and a lane that hangs costs it once', async () => {
+test('a lane that hangs costs the limit once', async () => {
   const hang = await play(jobsFor([opus], 8), slowOpus(9999), { timeoutSeconds: 30 });
   expect(hang.ended).toBe(30);
   expect(hang.outcomes[7].failure).toEqual({ kind: 'timeout', detail: 'no answer within 30s' });
-  const pause = await play(jobsFor([sol]), () => ({ kind: 'rate-limit', retryAfterSeconds: 100 }), {
-    timeoutSeconds: 30,
-  });
-  expect(pause).toMatchObject({ ended: 30, models: ['gpt-6-sol'], outcomes: [{ failure: { kind: 'timeout' } }] });
+});
+
+test('a pause that would outlast the limit is not taken', async () => {
+  const script = (model) => (model === 'gpt-6-sol' ? { kind: 'rate-limit', retryAfterSeconds: 100 } : {});
+  const run = await play(jobsFor([sol]), script, { timeoutSeconds: 30 });
+  expect(run).toMatchObject({ ended: 2, outcomes: [{ ok: true, model: 'gpt-6-astra' }] });
 });
 
 test('a stand-in that ran out of borrowed time still serves its own lane', async () => {
@@ -68,4 +70,33 @@ test('a stand-in that ran out of borrowed time still serves its own lane', async
   const { outcomes } = await play([...jobsFor([opus]), busy, busy, own], script, options);
   expect(outcomes[0]).toMatchObject({ model: 'claude-fable-5-2', failure: { kind: 'timeout' } });
   expect(outcomes[3]).toMatchObject({ model: 'claude-fable-5-2', ok: true });
+});
+
+const serial = { timeoutSeconds: 30, concurrency: { codex: 1 } };
+const codexLanes = [...'abcdef'].map((id) => ({ id, backend: 'codex', model: id }));
+
+test('a backend that hangs costs the limit twice, however many lanes and shards are queued behind it', async () => {
+  const script = (model) => ({ seconds: model === 'opus' ? 0 : 9999 });
+  const run = await play(jobsFor(codexLanes, 20), script, { ...serial, standIns: [opus] });
+  expect(run.ended).toBeCloseTo(60, 0);
+  expect(run.outcomes.filter(({ ok }) => ok)).toHaveLength(118);
+});
+
+test('a model that answers and then hangs costs it twice, and the rest of its queue is served', async () => {
+  const script = (model, earlier) => ({ seconds: model === 'a' && earlier > 0 ? 9999 : 1 });
+  const run = await play(jobsFor(codexLanes.slice(0, 2), 20), script, serial);
+  expect(run.ended).toBe(1 + 2 * 30 + 20);
+  expect(run.outcomes.slice(20).every(({ ok }) => ok)).toBe(true);
+});
+
+test('a fallback that hangs costs it once', async () => {
+  const script = (model) => (model === 'gpt-6-sol' ? { kind: 'overloaded' } : { seconds: 9999 });
+  const { models } = await play(jobsFor([sol], 20), script, serial);
+  expect(models.filter((model) => model === 'gpt-6-astra')).toHaveLength(1);
+});
+
+test('models that hang side by side do not stop a sound one on their backend', async () => {
+  const script = (model) => ({ seconds: model === 'a' ? 20 : 9999 });
+  const { outcomes } = await play(jobsFor(codexLanes, 10), script, { timeoutSeconds: 30 });
+  expect(outcomes.filter(({ ok }) => ok)).toHaveLength(10);
 });
