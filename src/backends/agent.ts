@@ -108,7 +108,3 @@ export function backendFor(agent: Agent): Backend {
 export function flag(name: string, value: string | number | null | undefined): string[] {
   return value === undefined || value === null ? [] : [name, String(value)];
 }
-
-export function sum(amounts: (number | undefined)[]): number {
-  return amounts.reduce<number>((total, amount) => total + (amount ?? 0), 0);
-}

@@ -2,8 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Failure, Target } from '../core/lane.ts';
+import { sumKnown } from '../core/usage.ts';
 import type { Environment, ProgramResult } from '../system/process.ts';
-import { type Agent, flag, type Launch, probe, sum } from './agent.ts';
+import { type Agent, flag, type Launch, probe } from './agent.ts';
 import type { Call, Reply } from './backend.ts';
 import { agentEnvironment, awsVariables, azureVariables, googleCloudVariables } from './environment.ts';
 import { answered, classify, classifyExit, cutOff, failed, failure } from './failure.ts';
@@ -129,7 +130,7 @@ function read(run: ProgramResult, { schema }: Call): Reply {
   const result = jsonLines<Result>(run.stdout).findLast(({ type }) => type === 'result');
   if (!result) return failed(classifyExit(run));
   const models = Object.entries(result.modelUsage ?? {});
-  const tokens = sum(
+  const tokens = sumKnown(
     models.flatMap(([, m]) => [m.inputTokens, m.outputTokens, m.cacheReadInputTokens, m.cacheCreationInputTokens]),
   );
   const usage = { tokens, costUsd: result.total_cost_usd ?? null };

@@ -1,7 +1,8 @@
 import { realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { sumKnown } from '../core/usage.ts';
 import type { ProgramResult } from '../system/process.ts';
-import { type Agent, flag, type Launch, sum } from './agent.ts';
+import { type Agent, flag, type Launch } from './agent.ts';
 import type { Call, Reply } from './backend.ts';
 import { answered, brokenOff, classify, classifyExit, failed, failure } from './failure.ts';
 import { commandName, environment, hasLogin, makeHome, sessionFile } from './gemini-home.ts';
@@ -69,7 +70,7 @@ function read(run: ProgramResult): Reply {
   if (!output) return failed(classifyExit(run));
   const { response = '', error, warnings, stats } = output;
   const models = Object.entries(stats?.models ?? {});
-  const usage = { tokens: stats ? sum(models.map(([, { tokens }]) => tokens.total)) : null, costUsd: null };
+  const usage = { tokens: sumKnown(models.map(([, { tokens }]) => tokens.total)), costUsd: null };
   if (error?.type === 'INVALID_STREAM')
     return failed(response ? brokenOff : failure('unreadable', error.message), usage);
   if (error) return failed(classify(error.message, { status: error.code }), usage);

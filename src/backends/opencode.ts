@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Failure, Target } from '../core/lane.ts';
+import { sumKnown } from '../core/usage.ts';
 import type { ProgramResult } from '../system/process.ts';
-import { type Agent, flag, type Launch, sum } from './agent.ts';
+import { type Agent, flag, type Launch } from './agent.ts';
 import type { Call, Reply } from './backend.ts';
 import { agentEnvironment } from './environment.ts';
 import { answered, brokenOff, classify, classifyExit, cutOff, failed, failure } from './failure.ts';
@@ -129,8 +130,8 @@ function read(run: ProgramResult, { target }: Call): Reply {
   const events = jsonLines<Event>(run.stdout);
   const steps = events.flatMap(({ type, part }) => (type === 'step_finish' && part ? [part] : []));
   const usage = {
-    tokens: sum(steps.map(({ tokens }) => tokens?.total)) || null,
-    costUsd: sum(steps.map(({ cost }) => cost)) || null,
+    tokens: sumKnown(steps.map(({ tokens }) => tokens?.total)) || null,
+    costUsd: sumKnown(steps.map(({ cost }) => cost)) || null,
   };
   const { model } = routeOf(target);
   const error = events.find(({ type }) => type === 'error')?.error;

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Target } from '../core/lane.ts';
+import { sumKnown } from '../core/usage.ts';
 import type { ProgramResult } from '../system/process.ts';
-import { type Agent, flag, type Launch, sum } from './agent.ts';
+import { type Agent, flag, type Launch } from './agent.ts';
 import type { Call, Reply } from './backend.ts';
 import { agentEnvironment } from './environment.ts';
 import { answered, brokenOff, classify, classifyExit, cutOff, failed } from './failure.ts';
@@ -56,8 +57,8 @@ function read(run: ProgramResult): Reply {
   );
   const last = messages.at(-1);
   if (!last) return failed(classifyExit({ ...run, stdout: '' }));
-  const tokens = sum(messages.map(({ usage }) => usage?.totalTokens));
-  const usage = { tokens, costUsd: sum(messages.map(({ usage }) => usage?.cost?.total)) || null };
+  const tokens = sumKnown(messages.map(({ usage }) => usage?.totalTokens));
+  const usage = { tokens, costUsd: sumKnown(messages.map(({ usage }) => usage?.cost?.total)) || null };
   if (last.stopReason === 'length') return failed(cutOff, usage);
   if (last.stopReason !== 'stop') return failed(last.errorMessage ? classify(last.errorMessage) : brokenOff, usage);
   // The older generation calls a cut stream "stop". DeepSeek always ends a whole one with its token count.

@@ -3,6 +3,7 @@ import type { Settings } from '../config/settings.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Lane, Target } from '../core/lane.ts';
 import { count } from '../core/text.ts';
+import { defaultQuorum } from '../core/verdict.ts';
 import { findAccess, noBackend } from './access.ts';
 import { defaultLanes } from './default-lanes.ts';
 import { canonicalModel, findModel, isReviewer } from './models.ts';
@@ -43,7 +44,7 @@ function select(lanes: Lane[], only: string[]): Lane[] {
 export async function choosePanel(settings: Settings, only: string[] = []): Promise<Panel> {
   const lanes = settings.lanes ?? defaultLanes(await findAccess());
   if (lanes.length === 0) throw new UsageError(noBackend);
-  const quorum = settings.quorum ?? Math.ceil(lanes.length / 2);
+  const quorum = settings.quorum ?? defaultQuorum(lanes.length);
   if (quorum > lanes.length) {
     throw new UsageError(
       `The quorum is ${quorum}, but the panel has ${count(lanes.length, 'lane')}. Lower "quorum" or add lanes.`,

@@ -20,8 +20,3 @@ export function formatCost(usd: number | null): string {
   if (usd === null) return unknown;
   return usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`;
 }
-
-/** The sum of the known amounts, or null when none is known. */
-export function sumKnown(amounts: readonly (number | null)[]): number | null {
-  return amounts.reduce((sum, amount) => (amount === null ? sum : (sum ?? 0) + amount), null);
-}

@@ -1,8 +1,9 @@
 // What the formats say about a round, as plain sentences. Each format escapes them in its own way.
 import type { Report, ReportedFinding, ReportedLane } from '../core/report.ts';
 import { count, oneLine } from '../core/text.ts';
+import { sumKnown } from '../core/usage.ts';
 import { signed } from './finding-wording.ts';
-import { formatCost, formatSeconds, formatTokens, sumKnown } from './units.ts';
+import { formatCost, formatSeconds, formatTokens } from './units.ts';
 
 export interface Section {
   title: string;

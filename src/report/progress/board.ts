@@ -1,6 +1,6 @@
 import type { LaneEvent, LaneState } from '../../core/events.ts';
 import type { Usage } from '../../core/lane.ts';
-import { sumKnown } from '../units.ts';
+import { sumKnown } from '../../core/usage.ts';
 import { troubleOf } from './sentences.ts';
 
 /** One lane, with all its calls summed up. */
@@ -77,8 +77,8 @@ export class Board {
         done: current.filter((call) => call.state === 'ok').length,
         calls: current.length,
         seconds: secondsOf(entry),
-        tokens: sumKnown(all.map((call) => call.tokens ?? null)),
-        costUsd: sumKnown(all.map((call) => call.costUsd ?? null)),
+        tokens: sumKnown(all.map((call) => call.tokens)),
+        costUsd: sumKnown(all.map((call) => call.costUsd)),
       };
     });
   }
