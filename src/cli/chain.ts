@@ -17,7 +17,7 @@ export const chain: Command = defineCommand({
   async run({ file = '-', format, json, timeout, config }): Promise<number> {
     if (file === '-' && isatty(0)) throw new UsageError('Give a pipeline with --file FILE, or on stdin.');
     const [{ runChain }, text, { inertJson }] = await Promise.all([
-      import('../workflows/chain.ts'),
+      import('../workflows/chain/index.ts'),
       import('../report/chain.ts'),
       import('../report/inert.ts'),
     ]);

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fillPrompt } from '../../src/core/chain.ts';
 import { UsageError } from '../../src/core/errors.ts';
-import { parseChain } from '../../src/workflows/chain-file.ts';
+import { parseChain } from '../../src/workflows/chain/file.ts';
 
 const parse = (value) => parseChain(JSON.stringify(value), 'p.json');
 const step = { backend: 'claude', prompt: 'Go' };

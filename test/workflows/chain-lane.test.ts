@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { laneOf } from '../../src/workflows/chain-lane.ts';
+import { laneOf } from '../../src/workflows/chain/lane.ts';
 
 /** Everything is installed, and agents that serve many providers are logged in to DeepSeek only. */
 const probe = async ({ provider }) => ({

@@ -1,14 +1,14 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { CallOptions } from '../backends/backend.ts';
-import { loadBackend } from '../backends/index.ts';
-import { mayWrite } from '../backends/run.ts';
-import type { Chain, ChainStep } from '../core/chain.ts';
-import { UsageError } from '../core/errors.ts';
-import type { Lane, Target } from '../core/lane.ts';
-import { createProbe, type Probe } from '../panel/access.ts';
-import { targetsOf } from '../panel/targets.ts';
-import { laneOf } from './chain-lane.ts';
+import type { CallOptions } from '../../backends/backend.ts';
+import { loadBackend } from '../../backends/index.ts';
+import { mayWrite } from '../../backends/run.ts';
+import type { Chain, ChainStep } from '../../core/chain.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Lane, Target } from '../../core/lane.ts';
+import { createProbe, type Probe } from '../../panel/access.ts';
+import { targetsOf } from '../../panel/targets.ts';
+import { laneOf } from './lane.ts';
 
 export interface PreparedStep extends ChainStep {
   lane: Lane;

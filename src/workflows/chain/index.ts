@@ -1,14 +1,14 @@
-import { loadConfig } from '../config/load.ts';
-import { type ChainResult, type ChainStep, fillPrompt, type StepResult } from '../core/chain.ts';
-import { messageOf } from '../core/errors.ts';
-import type { Progress } from '../core/events.ts';
-import { describeFailure } from '../panel/failures.ts';
-import { canonicalModel } from '../panel/models.ts';
-import { type Job, type Outcome, runJobs } from '../panel/run.ts';
-import { readInput } from '../system/files.ts';
-import { findRepository } from '../system/repository.ts';
-import { parseChain } from './chain-file.ts';
-import { checkFolder, type PreparedStep, prepareSteps } from './chain-prepare.ts';
+import { loadConfig } from '../../config/load.ts';
+import { type ChainResult, type ChainStep, fillPrompt, type StepResult } from '../../core/chain.ts';
+import { messageOf } from '../../core/errors.ts';
+import type { Progress } from '../../core/events.ts';
+import { describeFailure } from '../../panel/failures.ts';
+import { canonicalModel } from '../../panel/models.ts';
+import { type Job, type Outcome, runJobs } from '../../panel/run.ts';
+import { readInput } from '../../system/files.ts';
+import { findRepository } from '../../system/repository.ts';
+import { parseChain } from './file.ts';
+import { checkFolder, type PreparedStep, prepareSteps } from './prepare.ts';
 
 export interface ChainOptions {
   /** `-` is stdin. */

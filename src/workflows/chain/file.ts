@@ -1,10 +1,10 @@
 import { validate } from '#validators/chain';
-import schema from '../../schemas/chain.schema.json' with { type: 'json' };
-import { isObject } from '../answers/fields.ts';
-import type { Chain } from '../core/chain.ts';
-import { UsageError } from '../core/errors.ts';
-import { shorten } from '../core/text.ts';
-import { conform, parseJson } from '../system/schema.ts';
+import schema from '../../../schemas/chain.schema.json' with { type: 'json' };
+import { isObject } from '../../answers/fields.ts';
+import type { Chain } from '../../core/chain.ts';
+import { UsageError } from '../../core/errors.ts';
+import { shorten } from '../../core/text.ts';
+import { conform, parseJson } from '../../system/schema.ts';
 
 const remedy = 'Mend it and run again; docs/chain.md lists every field.';
 const chainKeys: string[] = Object.keys(schema.properties);

@@ -1,6 +1,6 @@
-import type { ChainStep } from '../core/chain.ts';
-import { UsageError } from '../core/errors.ts';
-import { type BackendName, backendNames, type Lane, type Target } from '../core/lane.ts';
+import type { ChainStep } from '../../core/chain.ts';
+import { UsageError } from '../../core/errors.ts';
+import { type BackendName, backendNames, type Lane, type Target } from '../../core/lane.ts';
 import {
   type Access,
   bestTarget,
@@ -10,9 +10,9 @@ import {
   type Probe,
   targetOf,
   waysByVendor,
-} from '../panel/access.ts';
-import { defaultLanes } from '../panel/default-lanes.ts';
-import { canonicalModel, findModel, type Model, type Tier } from '../panel/models.ts';
+} from '../../panel/access.ts';
+import { defaultLanes } from '../../panel/default-lanes.ts';
+import { canonicalModel, findModel, type Model, type Tier } from '../../panel/models.ts';
 
 /** What a clinvk file may say in place of a model's name. */
 const tierWords = new Map<string | undefined, Tier>([
