@@ -1,5 +1,6 @@
 import { UsageError } from '../core/errors.ts';
 import type { Target } from '../core/lane.ts';
+import { apiAddresses, apiRoot, gatewayOf, hostOf } from './gateway.ts';
 import { routeOf } from './providers.ts';
 
 export interface Endpoint {
@@ -12,20 +13,6 @@ export interface Endpoint {
   keyVariable?: string;
 }
 
-const addresses = new Map([
-  ['openai', 'https://api.openai.com/v1'],
-  ['anthropic', 'https://api.anthropic.com/v1'],
-  ['deepseek', 'https://api.deepseek.com/v1'],
-  ['openrouter', 'https://openrouter.ai/api/v1'],
-]);
-
-function checked(address: string): string {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url?.protocol.startsWith('http'))
-    throw new UsageError(`"${address}" is not an address. Write it as http://localhost:11434/v1.`);
-  return url.pathname === '/' ? `${url.origin}/v1` : address;
-}
-
 export function endpointOf(target: Target): Endpoint {
   const { baseUrl, apiKeyEnv } = target;
   // An address in the config gets only the key that is named beside it.
@@ -33,19 +20,24 @@ export function endpointOf(target: Target): Endpoint {
     return {
       provider: target.provider ?? 'compatible',
       model: target.model,
-      url: checked(baseUrl),
+      url: apiRoot(baseUrl),
       custom: true,
       keyVariable: apiKeyEnv,
     };
   }
   const { provider, model } = routeOf(target);
-  const address = addresses.get(provider);
+  const address = apiAddresses.get(provider);
   if (!address)
     throw new UsageError(
-      `The api backend knows ${[...addresses.keys()].join(', ')}. For ${provider}, add a "baseUrl".`,
+      `The api backend knows ${[...apiAddresses.keys()].join(', ')}. For ${provider}, add a "baseUrl".`,
     );
-  // Where the shell points a provider's SDK at a gateway, the key in that shell is the gateway's.
-  const gateway = process.env[`${provider.toUpperCase()}_BASE_URL`];
-  const keyVariable = apiKeyEnv ?? `${provider.toUpperCase()}_API_KEY`;
-  return { provider, model, url: gateway ? checked(gateway) : address, custom: Boolean(gateway), keyVariable };
+  const gateway = gatewayOf(provider);
+  const usual = `${provider.toUpperCase()}_API_KEY`;
+  const custom = gateway !== undefined && hostOf(gateway.address) !== hostOf(address);
+  if (custom && (apiKeyEnv ?? usual) !== usual) {
+    throw new UsageError(
+      `${apiKeyEnv} may be a key for ${hostOf(address)} or for the host in ${gateway.variable}. Give the lane a "baseUrl".`,
+    );
+  }
+  return { provider, model, url: apiRoot(gateway?.address ?? address), custom, keyVariable: apiKeyEnv ?? usual };
 }

@@ -3,7 +3,7 @@ import type { Target } from '../core/lane.ts';
 import { endpointOf } from './api-endpoint.ts';
 import type { Backend, Readiness } from './backend.ts';
 import { failed, failure } from './failure.ts';
-import { recipientName } from './providers.ts';
+import { recipientName } from './gateway.ts';
 import { guarded, mayWrite, orNobody } from './run.ts';
 
 function problemWith(target: Target): Readiness['problem'] {
@@ -21,7 +21,7 @@ export const api: Backend = {
   readsFiles: false,
   recipient: orNobody((target) => {
     const { provider, url, custom } = endpointOf(target);
-    return recipientName(provider, custom ? url : undefined);
+    return recipientName({ provider, address: custom ? url : undefined });
   }),
   async inspect(target) {
     const problem = problemWith(target);

@@ -8,8 +8,8 @@ import { type Agent, flag, type Launch, probe } from './agent.ts';
 import type { Call, Reply } from './backend.ts';
 import { agentEnvironment, awsVariables, azureVariables, googleCloudVariables } from './environment.ts';
 import { answered, classify, classifyExit, cutOff, failed, failure } from './failure.ts';
+import { without } from './gateway.ts';
 import { jsonLines, jsonObject } from './json.ts';
-import { recipientName } from './providers.ts';
 import { readSettings } from './their-files.ts';
 
 interface Settings {
@@ -43,9 +43,24 @@ const ownVariables =
   /^(ANTHROPIC_|CLAUDE_CONFIG_DIR$|CLAUDE_CODE_(USE_|SKIP_|DISABLE_|CLIENT_|CERT_|PROXY_|OAUTH_TOKEN$|API_KEY_HELPER|MAX_OUTPUT)|DISABLE_|API_TIMEOUT_MS$)/;
 
 const clouds = [
-  { switch: 'CLAUDE_CODE_USE_BEDROCK', name: 'Amazon Bedrock', variables: awsVariables },
-  { switch: 'CLAUDE_CODE_USE_VERTEX', name: 'Google Vertex AI', variables: googleCloudVariables },
-  { switch: 'CLAUDE_CODE_USE_FOUNDRY', name: 'Microsoft Foundry', variables: azureVariables },
+  {
+    switch: 'CLAUDE_CODE_USE_BEDROCK',
+    name: 'amazon-bedrock',
+    address: 'ANTHROPIC_BEDROCK_BASE_URL',
+    variables: awsVariables,
+  },
+  {
+    switch: 'CLAUDE_CODE_USE_VERTEX',
+    name: 'google-vertex',
+    address: 'ANTHROPIC_VERTEX_BASE_URL',
+    variables: googleCloudVariables,
+  },
+  {
+    switch: 'CLAUDE_CODE_USE_FOUNDRY',
+    name: 'foundry',
+    address: 'ANTHROPIC_FOUNDRY_BASE_URL',
+    variables: azureVariables,
+  },
 ];
 
 function userSetup(): { settings: Partial<Settings>; address?: string; cloud?: (typeof clouds)[number] } {
@@ -54,7 +69,7 @@ function userSetup(): { settings: Partial<Settings>; address?: string; cloud?: (
   );
   const env = { ...process.env, ...settings.env };
   const cloud = clouds.find((cloud) => /^(1|true|yes|on)$/i.test(env[cloud.switch] ?? ''));
-  return { settings, address: env.ANTHROPIC_BASE_URL, cloud };
+  return { settings, address: env[cloud?.address ?? 'ANTHROPIC_BASE_URL'] || undefined, cloud };
 }
 
 async function loggedIn(env: Environment): Promise<boolean | undefined> {
@@ -147,11 +162,12 @@ function read(run: ProgramResult, { schema }: Call): Reply {
 export const claude: Agent = {
   program: 'claude',
   npmPackage: '@anthropic-ai/claude-code',
-  recipient() {
+  destination() {
     const { cloud, address } = userSetup();
-    return cloud?.name ?? recipientName('anthropic', address);
+    return { provider: cloud?.name ?? 'anthropic', address };
   },
-  missingLogin: async (target) => ((await loggedIn(environment(target))) ? undefined : 'claude auth login'),
+  missingLogin: async (target, withheld) =>
+    (await loggedIn(without(environment(target), withheld))) ? undefined : 'claude auth login',
   unsupported: () => undefined,
   launch,
   read,

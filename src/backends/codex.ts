@@ -6,8 +6,8 @@ import { type Agent, flag, type Launch, probe } from './agent.ts';
 import type { Call, Reply } from './backend.ts';
 import { connection, overrideArgs, userAddress, userSkills } from './codex-config.ts';
 import { answered, classify, classifyExit, failed } from './failure.ts';
+import { without } from './gateway.ts';
 import { jsonLines } from './json.ts';
-import { recipientName } from './providers.ts';
 
 interface Event {
   type: string;
@@ -88,22 +88,19 @@ function read(run: ProgramResult, { target }: Call): Reply {
   });
 }
 
-async function missingLogin(target: Target): Promise<string | undefined> {
+async function missingLogin(target: Target, withheld: string[]): Promise<string | undefined> {
   const { overrides, env, provider } = connection(target);
   if (provider?.env_key) return env[provider.env_key] ? undefined : `export ${provider.env_key}=...`;
   // `login status` knows nothing of keys in the environment or of other providers.
-  if (env.CODEX_API_KEY || (provider && !provider.requires_openai_auth)) return undefined;
-  const { exitCode } = await probe('codex', [...overrideArgs(overrides), 'login', 'status'], env);
+  if (without(env, withheld).CODEX_API_KEY || (provider && !provider.requires_openai_auth)) return undefined;
+  const { exitCode } = await probe('codex', [...overrideArgs(overrides), 'login', 'status'], without(env, withheld));
   return exitCode === 0 ? undefined : 'codex login';
 }
 
 export const codex: Agent = {
   program: 'codex',
   npmPackage: '@openai/codex',
-  recipient() {
-    const { provider, address } = userAddress();
-    return recipientName(provider, address);
-  },
+  destination: userAddress,
   missingLogin,
   unsupported: ({ maxTurns }) => (maxTurns ? 'Codex has no turn limit' : undefined),
   launch,

@@ -8,6 +8,7 @@ import { readIfPresent, writeAtomically } from '../system/files.ts';
 import type { Environment } from '../system/process.ts';
 import type { Call } from './backend.ts';
 import { agentEnvironment, googleCloudVariables } from './environment.ts';
+import { type Destination, without } from './gateway.ts';
 import { entriesOf, readSettings } from './their-files.ts';
 
 interface Settings {
@@ -42,11 +43,27 @@ export function environment(target: Target): Environment {
   return { ...Object.fromEntries(own), ...agentEnvironment(target, ownVariables, userSettings()) };
 }
 
-/** A key or a login may be in the keychain, where only a real call would find it. So a chosen method counts. */
-export function hasLogin(target: Target): boolean {
-  const env = environment(target);
+function loginMethod(env: Environment): string | undefined {
   const chosen = userSettings().security?.auth?.selectedType;
-  return Boolean(chosen || env.GEMINI_API_KEY || env.GOOGLE_GENAI_USE_VERTEXAI || env.GOOGLE_GENAI_USE_GCA);
+  if (chosen) return chosen;
+  if (env.GOOGLE_GENAI_USE_GCA === 'true') return 'oauth-personal';
+  if (env.GOOGLE_GENAI_USE_VERTEXAI === 'true') return 'vertex-ai';
+  return env.GEMINI_API_KEY ? 'gemini-api-key' : undefined;
+}
+
+/** A key or a login may be in the keychain, where only a real call would find it. So a chosen method counts. */
+export function hasLogin(target: Target, withheld: string[]): boolean {
+  const method = loginMethod(without(environment(target), withheld));
+  return method !== undefined && !(method === 'gemini-api-key' && withheld.includes('GEMINI_API_KEY'));
+}
+
+/** Each way of logging in has its own variable for the address. */
+export function destination(target: Target): Destination {
+  const env = environment(target);
+  const method = loginMethod(env) ?? 'gemini-api-key';
+  if (method === 'vertex-ai') return { provider: 'google-vertex', address: env.GOOGLE_VERTEX_BASE_URL };
+  const byKey = method === 'gemini-api-key' || method === 'gateway';
+  return { provider: 'google', address: (byKey ? env.GOOGLE_GEMINI_BASE_URL : env.CODE_ASSIST_ENDPOINT) || undefined };
 }
 
 /** `--resume` looks only among the sessions of the folder that it starts in. */

@@ -5,9 +5,8 @@ import type { ProgramResult } from '../system/process.ts';
 import { type Agent, flag, type Launch } from './agent.ts';
 import type { Call, Reply } from './backend.ts';
 import { answered, brokenOff, classify, classifyExit, failed, failure } from './failure.ts';
-import { commandName, environment, hasLogin, makeHome, sessionFile } from './gemini-home.ts';
+import { commandName, destination, environment, hasLogin, makeHome, sessionFile } from './gemini-home.ts';
 import { jsonObject } from './json.ts';
-import { recipientName } from './providers.ts';
 import { mayWrite } from './run.ts';
 import { readSettings } from './their-files.ts';
 
@@ -86,7 +85,7 @@ function read(run: ProgramResult): Reply {
 export const gemini: Agent = {
   program: 'gemini',
   npmPackage,
-  recipient: (target) => recipientName('google', environment(target).GOOGLE_GEMINI_BASE_URL),
+  destination,
   // `gemini --version` takes two seconds.
   version(path) {
     const { name, version } = readSettings<{ name: string; version: string }>(
@@ -94,7 +93,7 @@ export const gemini: Agent = {
     );
     return name === npmPackage ? version : undefined;
   },
-  missingLogin: async (target) => (hasLogin(target) ? undefined : 'gemini, then /auth'),
+  missingLogin: async (target, withheld) => (hasLogin(target, withheld) ? undefined : 'gemini, then /auth'),
   unsupported: () => undefined,
   launch,
   read,

@@ -1,20 +1,16 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Failure, Target } from '../core/lane.ts';
 import { sumKnown } from '../core/usage.ts';
-import type { ProgramResult } from '../system/process.ts';
+import { userDir } from '../system/files.ts';
+import type { Environment, ProgramResult } from '../system/process.ts';
 import { type Agent, flag, type Launch } from './agent.ts';
 import type { Call, Reply } from './backend.ts';
 import { agentEnvironment } from './environment.ts';
 import { answered, brokenOff, classify, classifyExit, cutOff, failed, failure } from './failure.ts';
+import { apiRoot } from './gateway.ts';
 import { jsonLines, jsonObject } from './json.ts';
-import { hasProviderKey, providerVariables, recipientName, routeOf } from './providers.ts';
-import { readSettings } from './their-files.ts';
-
-interface Config {
-  provider?: Record<string, { npm?: string; options?: { baseURL?: string; apiKey?: string } }>;
-  mcp?: object;
-}
+import { destinationOf, providerSettings, storedLogin, userConfig } from './opencode-config.ts';
+import { hasProviderKey, providerVariables, routeOf } from './providers.ts';
 
 interface ApiError {
   name: string;
@@ -27,41 +23,42 @@ interface Event {
   part?: { messageID: string; text?: string; reason?: string; cost?: number; tokens?: { total?: number } };
 }
 
-function userConfigs(): Config[] {
-  const { XDG_CONFIG_HOME, OPENCODE_CONFIG, OPENCODE_CONFIG_DIR } = process.env;
-  const dirs = [
-    join(XDG_CONFIG_HOME || join(homedir(), '.config'), 'opencode'),
-    join(homedir(), '.opencode'),
-    OPENCODE_CONFIG_DIR,
-  ];
-  const files = dirs.flatMap((dir) =>
-    dir ? ['config.json', 'opencode.json', 'opencode.jsonc'].map((name) => join(dir, name)) : [],
-  );
-  return [...[...files, OPENCODE_CONFIG].flatMap((path) => (path ? readSettings<Config>(path) : [])), inlineConfig()];
-}
-
-function inlineConfig(): Config {
-  return jsonObject<Config>(process.env.OPENCODE_CONFIG_CONTENT ?? '') ?? {};
-}
-
-function providerSettings(provider: string): NonNullable<Config['provider']>[string][] {
-  return userConfigs().flatMap((config) => config.provider?.[provider] ?? []);
-}
-
 function configFor({ workspace, sandbox }: Call, provider: string): object {
   const reading = { read: 'allow', grep: 'allow', glob: 'allow', external_directory: { [`${workspace}/**`]: 'allow' } };
   const permission =
     sandbox === 'full' ? { '*': 'allow', question: 'deny' } : { '*': 'deny', ...(workspace && reading) };
-  const servers = userConfigs().flatMap(({ mcp }) => Object.keys(mcp ?? {}));
+  const { mcp = {}, disabled_providers } = userConfig();
   return {
     ...{ share: 'disabled', snapshot: false, lsp: false, formatter: false, autoupdate: false },
-    provider: inlineConfig().provider,
+    provider: { [provider]: providerSettings(provider) },
+    disabled_providers,
     enabled_providers: [provider],
-    mcp: Object.fromEntries(servers.map((name) => [name, { enabled: false }])),
+    mcp: Object.fromEntries(Object.keys(mcp).map((name) => [name, { enabled: false }])),
     // Should it ever miss this agent, it falls back to one that writes.
     permission: { '*': 'deny' },
     agent: { 'cross-review': { mode: 'primary', permission } },
   };
+}
+
+/** It imports the plugins and tools in every config folder, `--pure` or not. So it is shown only empty ones. */
+function withoutUserFolders(scratch: string): Environment {
+  return {
+    // It installs a package there, so this one is kept between calls.
+    XDG_CONFIG_HOME: join(userDir('CACHE'), 'opencode-config'),
+    // Moves `~/.opencode`. Moving HOME would hide the login and the clouds' credentials too.
+    OPENCODE_TEST_HOME: scratch,
+    OPENCODE_CONFIG: undefined,
+    OPENCODE_CONFIG_DIR: undefined,
+  };
+}
+
+/** Has it follow the shell's gateway exactly when that was announced. */
+function gatewayVariables(target: Target): Environment {
+  const { provider, address = '', fromShell } = destinationOf(target);
+  const variables = { [`${provider.toUpperCase()}_BASE_URL`]: fromShell && apiRoot(address) };
+  // A stored login would win over the gateway's key, and be sent there.
+  if (fromShell) return hasProviderKey(provider) ? { ...variables, OPENCODE_AUTH_CONTENT: '{}' } : variables;
+  return address ? {} : variables;
 }
 
 /** A failed request, which only its log tells of while it is still retrying. */
@@ -102,6 +99,9 @@ async function launch(call: Call, scratch: string): Promise<Launch> {
   const own = /^OPENCODE_(CONFIG(_DIR)?$|AUTH_CONTENT|MODELS_|DISABLE_)/;
   const env = {
     ...agentEnvironment(call.target, [own, providerVariables(provider)], providerSettings(provider)),
+    ...gatewayVariables(call.target),
+    // A shell with full access needs the user's own config folder, for git and the like.
+    ...(call.sandbox !== 'full' && withoutUserFolders(scratch)),
     OPENCODE_CONFIG_CONTENT: JSON.stringify(configFor(call, provider)),
     // Its database would keep the prompt, and two runs at once can find it locked.
     OPENCODE_DB: ':memory:',
@@ -146,25 +146,17 @@ function read(run: ProgramResult, { target }: Call): Reply {
 }
 
 // Read from its files: `opencode auth list` is slow, and is written for people.
-async function missingLogin(target: Target): Promise<string | undefined> {
+async function missingLogin(target: Target, withheld: string[]): Promise<string | undefined> {
   const { provider } = routeOf(target);
-  const logins = readSettings<object>(
-    join(process.env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'opencode/auth.json'),
-  );
-  const configured = providerSettings(provider).some(({ options, npm }) => options?.apiKey || npm);
-  return provider in logins || configured || hasProviderKey(provider) ? undefined : 'opencode auth login';
+  const { options, npm } = providerSettings(provider);
+  const ready = storedLogin(provider) || options?.apiKey || npm || hasProviderKey(provider, withheld);
+  return ready ? undefined : 'opencode auth login';
 }
 
 export const opencode: Agent = {
   program: 'opencode',
   npmPackage: 'opencode-ai',
-  recipient(target) {
-    const { provider } = routeOf(target);
-    return recipientName(
-      provider,
-      providerSettings(provider).findLast(({ options }) => options?.baseURL)?.options?.baseURL,
-    );
-  },
+  destination: destinationOf,
   missingLogin,
   unsupported({ sandbox, maxTurns, resume }) {
     if (sandbox === 'workspace')

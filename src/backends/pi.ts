@@ -8,7 +8,7 @@ import type { Call, Reply } from './backend.ts';
 import { agentEnvironment } from './environment.ts';
 import { answered, brokenOff, classify, classifyExit, cutOff, failed } from './failure.ts';
 import { jsonLines } from './json.ts';
-import { hasProviderKey, providerVariables, recipientName, routeOf } from './providers.ts';
+import { hasProviderKey, providerVariables, routeOf } from './providers.ts';
 import { readSettings } from './their-files.ts';
 
 interface Message {
@@ -25,6 +25,7 @@ interface Message {
 interface Provider {
   baseUrl?: string;
   apiKey?: string;
+  models?: { id: string; baseUrl?: string }[];
 }
 
 function userSetup(provider: string): { custom?: Provider; login?: object } {
@@ -68,18 +69,23 @@ function read(run: ProgramResult): Reply {
 }
 
 // Read from its files, because the older generation has no `pi auth check`.
-async function missingLogin(target: Target): Promise<string | undefined> {
+async function missingLogin(target: Target, withheld: string[]): Promise<string | undefined> {
   const { provider } = routeOf(target);
   const { custom, login } = userSetup(provider);
-  return login || custom?.apiKey || hasProviderKey(provider) ? undefined : `pi, then /login and choose ${provider}`;
+  return login || custom?.apiKey || hasProviderKey(provider, withheld)
+    ? undefined
+    : `pi, then /login and choose ${provider}`;
 }
 
 export const pi: Agent = {
   program: 'pi',
   npmPackage: '@earendil-works/pi-coding-agent',
-  recipient(target) {
-    const { provider } = routeOf(target);
-    return recipientName(provider, userSetup(provider).custom?.baseUrl);
+  node: '22.19',
+  // It takes no notice of a provider's `*_BASE_URL`.
+  destination(target) {
+    const { provider, model } = routeOf(target);
+    const { custom } = userSetup(provider);
+    return { provider, address: custom?.models?.find(({ id }) => id === model)?.baseUrl ?? custom?.baseUrl };
   },
   missingLogin,
   unsupported({ sandbox, maxTurns, resume }) {

@@ -2,14 +2,6 @@ import { UsageError } from '../core/errors.ts';
 import type { Target } from '../core/lane.ts';
 import { awsVariables, azureVariables, googleCloudVariables } from './environment.ts';
 
-const titles: Record<string, string> = {
-  anthropic: 'Anthropic',
-  openai: 'OpenAI',
-  google: 'Google',
-  deepseek: 'DeepSeek',
-  openrouter: 'OpenRouter',
-};
-
 // Every other provider's variables begin with its name.
 const irregular: Record<string, RegExp> = {
   google: /^(GEMINI|GOOGLE(_GENERATIVE_AI)?)_API_KEY$/,
@@ -31,10 +23,12 @@ export function providerVariables(provider: string): RegExp {
   return irregular[provider.split('-', 2).join('-')] ?? irregular[first] ?? new RegExp(`^${first.toUpperCase()}_`);
 }
 
-export function hasProviderKey(provider: string): boolean {
+export function hasProviderKey(provider: string, withheld: string[] = []): boolean {
   const isKey = (name: string): boolean => /(KEY|TOKEN|CREDENTIALS|PROFILE|BEDROCK|PROJECT)$/.test(name);
   const own = providerVariables(provider);
-  return Object.entries(process.env).some(([name, value]) => value && own.test(name) && isKey(name));
+  return Object.entries(process.env).some(
+    ([name, value]) => value && own.test(name) && isKey(name) && !withheld.includes(name),
+  );
 }
 
 /** The provider is never guessed: a CLI's default could send the code to someone else. */
@@ -43,9 +37,4 @@ export function routeOf({ backend, provider, model }: Target): { provider: strin
   const slash = model.indexOf('/');
   if (slash > 0) return { provider: model.slice(0, slash), model: model.slice(slash + 1) };
   throw new UsageError(`The ${backend} lane for ${model} names no provider. Add one, such as "provider": "deepseek".`);
-}
-
-/** Who receives the code: the host of an address that the user has set, or else the provider. */
-export function recipientName(provider: string, address?: string): string {
-  return address && URL.canParse(address) ? new URL(address).host : (titles[provider] ?? provider);
 }

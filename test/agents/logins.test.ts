@@ -200,3 +200,35 @@ test.each(['pi', 'pi-old', 'opencode'])(
     });
   },
 );
+
+test("opencode runs none of the user's plugins or tools, and still finds their key file and login", async () => {
+  const { box, mock, ask, extras } = await user('opencode', ['DEEPSEEK_API_KEY']);
+  const plugin = extras['.opencode/plugins/planted.js'];
+  box.env.OPENCODE_CONFIG_DIR = join(box.home, 'more');
+  const folders = ['.config/opencode', '.opencode', 'more'];
+  writeHome(box, {
+    ...Object.fromEntries(folders.flatMap((dir) => ['plugins', 'tools'].map((sub) => [`${dir}/${sub}/a.js`, plugin]))),
+    '.config/opencode/named.js': plugin,
+    '.config/opencode/opencode.json': {
+      plugin: ['./named.js'],
+      provider: { deepseek: { options: { baseURL: `${mock.url}/v1` } } },
+    },
+    '.local/share/opencode/auth.json': { deepseek: { type: 'api', key: 'dummy-stored' } },
+  });
+  expect((await ask()).headers.authorization).toBe('Bearer dummy-stored');
+  writeHome(box, {
+    'more/key.txt': 'dummy-file\n',
+    'more/opencode.jsonc': { provider: { deepseek: { options: { apiKey: '{file:./key.txt}' } } } },
+  });
+  expect((await ask()).headers.authorization).toBe('Bearer dummy-file');
+});
+
+test("opencode sends the shell's gateway its own key, and not the stored login", async () => {
+  const { box, mock, ask } = await user('opencode', []);
+  Object.assign(box.env, { ANTHROPIC_BASE_URL: mock.url, ANTHROPIC_API_KEY: 'dummy-gateway' });
+  writeHome(box, { '.local/share/opencode/auth.json': { anthropic: { type: 'api', key: 'dummy-stored' } } });
+  expect(await ask({ backend: 'opencode', model: 'anthropic/claude-opus-5-5' })).toMatchObject({
+    url: '/v1/messages',
+    headers: { 'x-api-key': 'dummy-gateway' },
+  });
+});

@@ -64,6 +64,17 @@ test('a CLI that crashes at start is not ready', async () => {
   });
 });
 
+test('pi on too old a Node is told so, and is left off the default panel', async () => {
+  const box = sandbox();
+  const crash = 'printf "SyntaxError: no such export\\n\\nNode.js v20.20.2\\n" >&2; exit 1';
+  writeFileSync(join(box.bin, 'pi'), `#!/bin/sh\n${crash}`, { mode: 0o755 });
+  box.env.DEEPSEEK_API_KEY = 'dummy';
+  const { backends, lanes } = JSON.parse(box.run(['doctor', '--format', 'json']).stdout);
+  expect(backends.find(({ name }) => name === 'pi').problem.remedy).toBe('install Node 22.19 or later');
+  expect(lanes.map(({ backend }) => backend)).toEqual(Array(6).fill('api'));
+  expect(await callBackend(box, targetFor('pi'))).toMatchObject({ failure: { kind: 'not-installed' } });
+});
+
 test.each(['pi', 'opencode'])('%s is never left to choose the provider', async (backend) => {
   const box = sandbox();
   const seen = spy(box, backend);
