@@ -6,6 +6,7 @@ import { Board } from '../../../src/report/progress/board.ts';
 import { frameOf } from '../../../src/report/progress/frame.ts';
 import { createProgress } from '../../../src/report/progress/index.ts';
 import { liveProgress } from '../../../src/report/progress/live.ts';
+import { createScreen } from '../../../src/report/progress/screen.ts';
 
 const lane = (state, more = {}) => ({
   type: 'lane',
@@ -78,6 +79,20 @@ test('the live display names the providers at once, and leaves no timer', () => 
   expect(vi.getTimerCount()).toBe(1);
   progress.close();
   expect(vi.getTimerCount()).toBe(0);
+});
+
+test('a frame is replaced from where it ended, wherever an Enter has left the cursor', () => {
+  const written = [];
+  const screen = createScreen({ columns: 80, hasColors: () => false, on() {}, write: (text) => written.push(text) });
+  const board = new Board();
+  board.update(lane('running'));
+  screen.draw(board.rows());
+  expect(written.splice(0).at(-1).endsWith('\x1b7')).toBe(true);
+  screen.clear();
+  expect(written.splice(0)[0]).toBe('\x1b8');
+  // What was printed since must stay.
+  screen.draw(board.rows());
+  expect(written).not.toContain('\x1b8');
 });
 
 test('a row sums up its shards, counting time that overlaps once', () => {
