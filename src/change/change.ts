@@ -114,7 +114,10 @@ export async function gitChange(
     const rules = async () => (path: string) => (wanted.has(path) ? undefined : 'not asked for');
     const compare = (): Promise<ChangedFile[] | null> =>
       diffTrees(git, earlier, tree, { paths: pathspecsFor(wanted), context: editContext, rules }).then(
-        ({ files }) => files,
+        ({ files, skipped }) => [
+          ...files,
+          ...skipped.flatMap((file) => (file.reason === 'binary' ? [{ ...file, hunks: [] }] : [])),
+        ],
         // The tree is gone, or too far away. Callers then assume that anything may have changed.
         () => null,
       );

@@ -31,14 +31,15 @@ function splitSections(lines: string[], name: string): Section[] {
       const ended =
         !section || section.body.length > 0 || section.fields.has('Binary files') || section.fields.has(key);
       const starts = ended || key === 'diff --git';
-      // In a mail, "diff --git" may be the message's own words. The lines that follow it never are.
-      inMessage &&= key === 'diff --git';
+      // A commit message may have a line that looks like a header, but not two that belong together.
+      inMessage &&= starts || !(section.fields.has('diff --git') || key === '+++');
       if (starts) sections.push({ fields: new Map(), body: [] });
       sections.at(-1)?.fields.set(key, value);
     } else if (line.startsWith('@@ -')) {
       const counts = hunkHeader.exec(line);
       if (!counts || !section?.fields.has('+++')) throw broken(n, 'this hunk has no valid header or file name');
       let [before, after] = [Number(counts[1] ?? 1), Number(counts[2] ?? 1)];
+      inMessage = false;
       section.body.push(line);
       while (before > 0 || after > 0 || lines[n + 1]?.startsWith('\\')) {
         const sign = lines[++n] === undefined ? 'end' : (lines[n]?.[0] ?? ' ');

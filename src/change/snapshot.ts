@@ -26,7 +26,8 @@ export function snapshotTree(
     if (of === 'work tree') {
       const untracked = leaveOut.length > 0 ? await run('ls-files', '-z', '--others', '--', ...leaveOut) : '';
       await run('add', '-A', '--sparse');
-      if (untracked) await run('update-index', '--force-remove', '--', ...splitNul(untracked));
+      const reports = splitNul(untracked).filter((path) => leaveOut.includes(path));
+      if (reports.length > 0) await run('update-index', '--force-remove', '--', ...reports);
     }
     return run('write-tree');
   });

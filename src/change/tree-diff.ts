@@ -23,6 +23,9 @@ interface Entry {
 }
 
 const limits = { lines: 500_000, megabytes: 48 };
+const largestText = limits.megabytes * 2 ** 20;
+// A skipped file is opened only to be scanned for keys.
+const largestSkipped = 4 * 2 ** 20;
 const statuses: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 // What safely fits on a command line.
 const mostPathspecs = 500;
@@ -35,7 +38,7 @@ export function checkSize(patches: Buffer[], remedy: string): void {
     bytes += patch.length;
     for (let at = patch.indexOf(10); at >= 0 && lines <= limits.lines; at = patch.indexOf(10, at + 1)) lines += 1;
   }
-  if (bytes <= limits.megabytes * 2 ** 20 && lines <= limits.lines) return;
+  if (bytes <= largestText && lines <= limits.lines) return;
   throw new UsageError(
     `The change is over the limit of ${limits.lines} lines or ${limits.megabytes} MB of diff. ${remedy}`,
   );
@@ -74,26 +77,28 @@ function withheldByGit({ patches }: Entry): boolean {
   return patches.some((patch) => !patch.includes('\n@@ ') && patch.includes('\nBinary files '));
 }
 
-async function binariesAmong(git: Git, entries: Entry[]): Promise<Set<Entry>> {
-  const suspects = entries.filter(
-    (entry) =>
-      entry.header.mode !== submoduleMode && (withheldByGit(entry) || entry.patches.some((patch) => patch.includes(0))),
-  );
-  const binaries = new Set<Entry>();
-  const names = suspects.map(({ header }) => header.blob || header.oldBlob);
-  const input = `${names.join('\n')}\n`;
-  const sizes = names.length
-    ? (await git.text(['cat-file', '--batch-check=%(objectsize)'], { input })).split('\n').map(Number)
-    : [];
-  // In batches, so that a folder of videos is never in memory at once. What is too big to review is not opened.
-  const limit = limits.megabytes * 2 ** 20;
-  for (let start = 0, end = 0; start < suspects.length; start = end) {
-    let total = sizes[end++] as number;
-    while (end < suspects.length && total + (sizes[end] as number) <= limit) total += sizes[end++] as number;
-    const blobs = total > limit ? [] : await readBlobs(git, names.slice(start, end));
-    for (const [n, entry] of suspects.slice(start, end).entries()) {
-      if (!blobs[n] || isBinary(entry.header.path, blobs[n])) binaries.add(entry);
-    }
+/** Of the files that git calls binary or that hold a NUL, those that are binary, or too large to open and see. */
+async function binariesAmong(git: Git, entries: Entry[], largest: (entry: Entry) => number): Promise<Set<Entry>> {
+  const isSuspect = (entry: Entry): boolean => withheldByGit(entry) || entry.patches.some((patch) => patch.includes(0));
+  const blobOf = ({ header }: Entry): string => header.blob || header.oldBlob;
+  const binaries = new Set(entries.filter((entry) => entry.header.mode !== submoduleMode && isSuspect(entry)));
+  if (binaries.size === 0) return binaries;
+  const input = [...binaries].map((entry) => `${blobOf(entry)}\n`).join('');
+  const sizes = (await git.text(['cat-file', '--batch-check=%(objectsize)'], { input })).split('\n').map(Number);
+  // In batches, so that a folder of videos is never in memory at once.
+  const batches: Entry[][] = [];
+  let room = -1;
+  for (const [n, entry] of [...binaries].entries()) {
+    const size = sizes[n] as number;
+    if (size > largest(entry)) continue;
+    if (size > room) batches.push([]);
+    room = (size > room ? largestText : room) - size;
+    batches.at(-1)?.push(entry);
+  }
+  for (const batch of batches) {
+    const blobs = await readBlobs(git, batch.map(blobOf));
+    for (const [n, entry] of batch.entries())
+      if (blobs[n] && !isBinary(entry.header.path, blobs[n])) binaries.delete(entry);
   }
   return binaries;
 }
@@ -122,19 +127,13 @@ export async function diffTrees(git: Git, from: string, to: string, options: Dif
   // A move into or out of a skipped place is an addition and a deletion, or unread code would pass as a rename.
   const crosses = ({ header }: Entry): boolean => !reasonFor(header.oldPath) !== !reasonFor(header.path);
   const entries = [...all.filter((entry) => !crosses(entry)), ...(await again(all.filter(crosses), ['--no-renames']))];
-  const binaries = await binariesAmong(
-    git,
-    entries.filter(({ header }) => !reasonFor(header.path)),
+  const binaries = await binariesAmong(git, entries, ({ header }) =>
+    reasonFor(header.path) ? largestSkipped : largestText,
   );
   const skipped: FileDiff['skipped'] = [];
   const text = entries.filter((entry) => {
-    const reason = binaries.has(entry) ? 'binary' : reasonFor(entry.header.path);
-    if (reason)
-      skipped.push({
-        ...entry.header,
-        reason,
-        isText: reason === 'credential file' || !(binaries.has(entry) || withheldByGit(entry)),
-      });
+    const reason = reasonFor(entry.header.path) ?? (binaries.has(entry) ? 'binary' : undefined);
+    if (reason) skipped.push({ ...entry.header, reason, isText: !binaries.has(entry) });
     return !reason;
   });
   const readable = [

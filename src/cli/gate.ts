@@ -22,7 +22,7 @@ export const gate: Command = defineCommand({
   async run(options): Promise<number> {
     const { checkGate, overrideGate, passes, runGate } = await import('../workflows/gate.ts');
     const { rev, base, name, config, timeout } = options;
-    const pull = await choosePull(options, 'cross-review gate');
+    const pull = await choosePull(options);
     const request = { rev, base, name, config, timeout, output: options.output, ...pull.selection };
     const { report, files } = await (options.override
       ? overrideGate(request, options.note)

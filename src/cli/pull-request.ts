@@ -38,13 +38,13 @@ export function say(text: string): void {
 
 export interface Chosen {
   /** What `--pr` adds to a request. */
-  selection?: PullRequest['selection'] & { command: string };
+  selection?: PullRequest['selection'] & { pr: number };
   /** Posts the report, if that was asked for. */
   post(report: Report): Promise<void>;
 }
 
-/** Without `--pr` it loads and does nothing. `command` is what reviews the pull request again. */
-export async function choosePull(options: PullOptions, command = 'cross-review'): Promise<Chosen> {
+/** Without `--pr` it loads and does nothing. */
+export async function choosePull(options: PullOptions): Promise<Chosen> {
   if (options.pr === undefined) {
     if (!options.comment && !options.decisions) return { post: async () => {} };
     throw new UsageError(`--${options.comment ? 'comment' : 'decisions'} needs --pr, with a pull request's number.`);
@@ -53,7 +53,7 @@ export async function choosePull(options: PullOptions, command = 'cross-review')
   const pull = await openPullRequest(options.pr, options.rev, say);
   if (options.decisions) await pull.importDecisions(options.config);
   return {
-    selection: { ...pull.selection, command: `${command} --pr ${options.pr}` },
+    selection: { ...pull.selection, pr: options.pr },
     post: async (report) => (options.comment ? pull.comment(report) : undefined),
   };
 }

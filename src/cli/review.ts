@@ -1,6 +1,5 @@
 import { UsageError } from '../core/errors.ts';
-import { shellWord } from '../core/text.ts';
-import { inertJson, inertLine } from '../report/inert.ts';
+import { inert, inertJson } from '../report/inert.ts';
 import type { RoundRequest } from '../workflows/round.ts';
 import { type Command, defineCommand, textOption } from './command.ts';
 import { type OutputOptions, outputOptions, printReport, printText, stdoutFormat } from './output.ts';
@@ -37,13 +36,12 @@ async function printDryRun(request: RoundRequest, options: OutputOptions): Promi
 }
 
 /** False in the background process itself, which goes on to run the round. */
-async function sendToBackground(request: RoundRequest, { pr }: PullOptions): Promise<boolean> {
+async function sendToBackground(request: RoundRequest): Promise<boolean> {
   const { startInBackground, takeOverInBackground } = await import('../workflows/background.ts');
   if (takeOverInBackground()) return false;
-  const { log, rev } = await startInBackground(request, process.argv.slice(2));
-  const which = pr ? ` --pr ${pr}` : rev ? ` ${shellWord(rev)}` : '';
+  const { log, status } = await startInBackground(request, process.argv.slice(2));
   await printText(
-    `The round is running in the background, with its log in ${inertLine(log)}\nWait for it with: cross-review status${inertLine(which)} --wait\n`,
+    inert(`The round is running in the background, with its log in ${log}\nWait for it with: ${status} --wait\n`),
   );
   return true;
 }
@@ -93,7 +91,7 @@ export const review: Command = defineCommand({
     const pull = await choosePull({ ...options, decisions: options.decisions && !options.dryRun });
     const request = { ...asked, ...pull.selection };
     if (options.dryRun) return printDryRun(request, options);
-    if (options.background && (await sendToBackground(request, options))) return 0;
+    if (options.background && (await sendToBackground(request))) return 0;
     const { runRound } = await import('../workflows/round.ts');
     const { report, files } = await withProgress(options, (progress) => runRound(request, progress));
     const code = await printReport(report, options, { files });

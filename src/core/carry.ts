@@ -33,7 +33,10 @@ export function carry(findings: Finding[], edits: Edits, step: Step): Finding[] 
     const places = finding.edits.map((place) => movePlace(place, edits));
     const kept = places.filter(({ touched }) => step.sameChange || !touched).map(({ place }) => place);
     const moved = { ...withAnchors(finding, (anchor) => follow(anchor, edits)), edits: kept };
-    return step.sameChange ? moved : afterEdits(moved, step, kept.length < places.length, fresh);
+    if (!step.sameChange) return afterEdits(moved, step, kept.length < places.length, fresh);
+    // No lane is asked after a clean rebase. What came with it may still be the fix, so `--full` may ask.
+    const unexplained = finding.fixedRound === undefined && !finding.seenIn.includes(step.key);
+    return unexplained ? { ...moved, edits: [...kept, ...fresh] } : moved;
   });
 }
 

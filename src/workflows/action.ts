@@ -51,7 +51,7 @@ async function review(step: Step, pull: PullRequest, progress: Progress): Promis
   const { config, lane, number, folder } = step;
   await checkCommands(step, pull);
   if (step.decisions) await pull.importDecisions(config);
-  const request = { ...pull.selection, config, command: `cross-review --pr ${number}` };
+  const request = { ...pull.selection, config, pr: number };
   const result = await runRound({ ...request, lanes: lane ? [lane] : undefined }, progress);
   if (!lane) await exportReview(request, join(folder, 'findings.json'));
   return result;

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readAnswer } from '../answers/read.ts';
 import { answerSchema } from '../answers/schema.ts';
+import { hunksAt } from '../core/coverage.ts';
 import { UnreadableAnswer } from '../core/errors.ts';
 import type { Progress } from '../core/events.ts';
 import type { Call, Round } from '../core/review.ts';
@@ -100,7 +101,10 @@ export async function askForReviews(sitting: Sitting, assignments: Assignment[])
       if (offTopic && !text.includes('"findings"')) throw new UnreadableAnswer('it has only checks, and is no review');
       const located = await locate(claims);
       return {
-        claims: located.map((claim) => ({ ...claim, outsideDelta: round.later && claim.inChange && outside(claim) })),
+        claims: located.map((claim) => ({
+          ...claim,
+          outsideDelta: round.later && outside(claim) && hunksAt(session.review.snapshot.files, claim).length > 0,
+        })),
         checks: await safeChecks(checks),
       };
     };

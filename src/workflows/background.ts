@@ -7,6 +7,7 @@ import { neutralEnv } from '../system/git.ts';
 import { isLocked } from '../system/lock.ts';
 import { selfCommand } from '../system/package.ts';
 import type { Repository } from '../system/repository.ts';
+import { commandFor } from './command-line.ts';
 import { findTarget, type Request } from './target.ts';
 
 /** Set in the child, to the marker that stands for it until it has the run lock. */
@@ -14,8 +15,8 @@ const markerVariable = 'CROSS_REVIEW_STARTING';
 const startingLock = ({ folder }: Shelf): string => join(folder, 'starting.lock');
 const logOf = ({ folder }: Shelf): string => join(folder, 'background.log');
 
-/** Starts this same command in a process of its own. Gives its log, and the revision that `status` needs to find it. */
-export async function startInBackground(request: Request, args: string[]): Promise<{ log: string; rev?: string }> {
+/** Starts this same command in a process of its own. Gives its log, and the command that reports on it. */
+export async function startInBackground(request: Request, args: string[]): Promise<{ log: string; status: string }> {
   const target = request.diff === undefined ? await findTarget(request, true) : undefined;
   if (!target?.scope || target.scope.partial) {
     throw new UsageError(
@@ -34,9 +35,7 @@ export async function startInBackground(request: Request, args: string[]): Promi
   const pid = startDetached(node, [script, ...args], options);
   if (!pid) throw new UsageError(`The background round did not start. See ${options.logFile}.`);
   writeFileSync(join(starting, `${pid}`), '');
-  const { branch, head, end } = target.scope;
-  const elsewhere = end === 'commit' && (branch === null || branch !== target.repository.branch);
-  return { log: options.logFile, rev: elsewhere ? (branch ?? head ?? undefined) : undefined };
+  return { log: options.logFile, status: commandFor('status', request, target) };
 }
 
 /** True in the process that `startInBackground` started. */

@@ -35,8 +35,12 @@ export async function carryTo(
   );
   const edits =
     from && (await change.since(from.tree, [...from.files.map(({ path }) => path), ...unread, ...filesOf(findings)]));
-  if (edits) return carry(findings, editsOf(edits), step);
-  return carryBlind(findings, await readLines(change.source, snapshot.tree, filesOf(findings)), snapshot, step);
+  const moved = edits
+    ? carry(findings, editsOf(edits), step)
+    : carryBlind(findings, await readLines(change.source, snapshot.tree, filesOf(findings)), snapshot, step);
+  return from?.narrowed && from.base !== snapshot.base
+    ? moved.map((finding) => withoutFalseAge(finding, snapshot))
+    : moved;
 }
 
 /** The commits that this change has or, on a branch's first review, had before an amend or a rebase. */
@@ -129,9 +133,7 @@ export async function catchUp(
   const carried = moved
     ? await carryTo(change, stored.findings, stored.snapshot, upcomingRound(current))
     : stored.findings;
-  const widened = stored.snapshot?.narrowed && stored.snapshot.base !== change.snapshot.base;
-  const own = widened ? carried.map((finding) => withoutFalseAge(finding, change.snapshot)) : carried;
-  const review = await inherit(context, { ...current, findings: own }, others);
+  const review = await inherit(context, { ...current, findings: carried }, others);
   if (!moved && review.findings.length === carried.length) return review;
   const findings = await withScannedKeys(review.findings, change, masked, upcomingRound(review));
   return { ...review, findings: await withCode(findings, masked, change.snapshot.tree) };

@@ -2,7 +2,6 @@ import { commitOf } from '../change/revisions.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Progress } from '../core/events.ts';
 import type { Report } from '../core/report.ts';
-import { shellWord } from '../core/text.ts';
 import { opensGate } from '../core/verdict.ts';
 import { withLock } from '../system/lock.ts';
 import { defaultBranch, openRepository, type Repository } from '../system/repository.ts';
@@ -10,11 +9,9 @@ import { openSession, type Result, resultOf, type Session } from './session.ts';
 import { findTarget, loadReview, type Request } from './target.ts';
 
 export interface GateRequest
-  extends Pick<Request, 'cwd' | 'repository' | 'config' | 'rev' | 'base' | 'name' | 'output'> {
+  extends Pick<Request, 'cwd' | 'repository' | 'config' | 'rev' | 'base' | 'name' | 'pr' | 'output'> {
   /** In seconds. */
   timeout?: number;
-  /** What reviews this change, where the revision and the base do not say. */
-  command?: string;
 }
 
 export function passes({ verdict, override }: Report): boolean {
@@ -37,29 +34,16 @@ async function branchAt(repository: Repository, rev: string, base?: string): Pro
   );
 }
 
-async function gateRequest(request: GateRequest): Promise<Request & { anyFocus: true; command: string }> {
+async function gateRequest(request: GateRequest): Promise<Request> {
   const repository = request.repository ?? (await openRepository(request.cwd));
   if (request.rev?.includes('..')) throw new UsageError('The gate takes one revision. Name the other with --base.');
   const rev = request.name ? (request.rev ?? 'HEAD') : await branchAt(repository, request.rev ?? 'HEAD', request.base);
-  const words = [
-    rev,
-    ...(request.base ? ['--base', request.base] : []),
-    ...(request.name ? ['--name', request.name] : []),
-    ...(request.config ? ['--config', request.config] : []),
-  ];
-  return {
-    ...request,
-    repository,
-    rev,
-    committed: true,
-    anyFocus: true,
-    command: request.command ?? `cross-review gate ${words.map(shellWord).join(' ')}`,
-  };
+  return { ...request, repository, rev, committed: true, verb: 'gate' };
 }
 
 export async function openGate(gate: GateRequest): Promise<Session> {
   const request = await gateRequest(gate);
-  return openSession(await findTarget(request, false), request, request);
+  return openSession(await findTarget(request, false), request);
 }
 
 /** The verdict on a committed change from what is stored. It calls no model and stores nothing. */
@@ -87,7 +71,7 @@ export async function overrideGate(gate: GateRequest, note: string | undefined):
   const request = await gateRequest(gate);
   const target = await findTarget(request, true);
   return withLock(target.shelf.writeLock, async () => {
-    const session = await openSession(target, request, request);
+    const session = await openSession(target, request);
     const override = { ...(await sign(target.repository, note)), exactKey: session.review.snapshot.exactKey };
     const stored = loadReview(target.shelf);
     // A running round's votes refer to its own snapshot, which therefore stays.

@@ -6,10 +6,10 @@ import { withLock } from '../system/lock.ts';
 import { withScratch } from '../system/scratch.ts';
 import { forgetBackgroundError } from './background.ts';
 import { save } from './save.ts';
-import { openSession, type Result, resultOf, type Session, type SessionOptions } from './session.ts';
+import { openSession, type Result, resultOf, type Session } from './session.ts';
 import { findTarget, type Request, type Target } from './target.ts';
 
-export interface RoundRequest extends Request, SessionOptions {
+export interface RoundRequest extends Request {
   full?: boolean;
   lanes?: string[];
   /** In seconds. */
@@ -53,7 +53,7 @@ function withoutLanes(session: Session): Session {
 
 async function playRound(target: Target, request: RoundRequest, progress: Progress): Promise<Result> {
   const opening = await withLock(target.shelf.writeLock, async () => {
-    const session = withRequest(await openSession(target, request, request), request);
+    const session = withRequest(await openSession(target, request), request);
     if (!needsLanes(session.review)) return withoutLanes(session);
     const { beginRound } = await import('./sitting.ts');
     return beginRound(session, request, progress);

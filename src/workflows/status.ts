@@ -5,6 +5,7 @@ import { explainJoin } from '../core/matching/index.ts';
 import type { Report } from '../core/report.ts';
 import { isLocked } from '../system/lock.ts';
 import { backgroundError, commitHookLock, isRunning } from './background.ts';
+import { commandFor } from './command-line.ts';
 import { type Result, resultOf } from './session.ts';
 import { hasReview, openBranch, openLatest, withFinding } from './stored.ts';
 import { findTarget, type Request } from './target.ts';
@@ -12,8 +13,6 @@ import { findTarget, type Request } from './target.ts';
 export interface StatusRequest extends Request {
   /** How many seconds to wait for a running round. */
   waitSeconds?: number;
-  /** What reviews this change, where it is not plain `cross-review`. */
-  command?: string;
 }
 
 const pollMs = 100;
@@ -50,10 +49,10 @@ export async function readStatus(request: StatusRequest): Promise<Result> {
     );
     session = (await partial) ?? session;
   }
-  const result = resultOf({ ...session, command: request.command ?? session.command });
+  const result = resultOf(session);
   const error = running ? undefined : backgroundError(target.shelf);
   const trouble = running
-    ? 'A round is still running: wait for it with `cross-review status --wait`.'
+    ? `A round is still running: wait for it with \`${commandFor('status', own, target)} --wait\`.`
     : error && `The last background round failed: ${error}`;
   const report = trouble ? pending(result.report, trouble) : result.report;
   const handoff = handoffOf(report, session.review.snapshot.goal, target.scope?.name ?? 'this change');

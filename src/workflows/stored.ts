@@ -39,7 +39,7 @@ export async function openBranch(target: Target, request: Request): Promise<Sess
   const again = { ...request, base, committed, rev: committed ? (request.rev ?? 'HEAD') : undefined };
   // The base that was named then may be gone now.
   const chosen = base === undefined && !committed ? target : await findTarget(again, false).catch(() => target);
-  return openSession({ ...chosen, shelf: target.shelf }, request, { lastFocus: true });
+  return openSession({ ...chosen, shelf: target.shelf }, { ...request, verb: 'status' });
 }
 
 /** The newest review of any kind that passes `test`, as it was stored. */

@@ -1,7 +1,7 @@
 import { pathFromRoot, type Scope, type Selection, selectScope } from '../change/select.ts';
 import { newReview, type Review } from '../core/review.ts';
 import { settle } from '../core/settle.ts';
-import { digest, shellWord } from '../core/text.ts';
+import { digest } from '../core/text.ts';
 import { createReviewId, reviewIdOf } from '../ledger/identity.ts';
 import { noteOutput } from '../ledger/outputs.ts';
 import { readAnswers, readReview, type Shelf, shelfOf } from '../ledger/store.ts';
@@ -9,9 +9,13 @@ import { readInput } from '../system/files.ts';
 import { findRepository, openRepository, type Repository } from '../system/repository.ts';
 
 export interface Request extends Selection {
+  /** The command that asks. A round by default. */
+  verb?: 'review' | 'gate' | 'status';
   cwd?: string;
   /** Where the caller has opened it already. */
   repository?: Repository;
+  /** The pull request that the selection came from. */
+  pr?: number;
   config?: string;
   focus?: string;
   /** A report file that this run will write, which is not part of the change. */
@@ -50,24 +54,4 @@ export function loadReview(shelf: Shelf): Review | undefined {
 export function blankReview({ shelf, repository, scope }: Target, request: Request): Review {
   const name = scope?.branch ?? request.name ?? null;
   return newReview({ id: shelf.id, name, origin: repository?.gitDir ?? '', partial: scope?.partial ?? true });
-}
-
-/** The command that reviews the same change again, also after more commits. */
-export function commandFor(
-  { commit, staged, diff, focus, config, paths = [] }: Request,
-  { repository, scope }: Target,
-): string {
-  const elsewhere =
-    scope?.end === 'commit' && commit === undefined && (scope.branch === null || scope.branch !== repository?.branch);
-  const base = scope?.givenBase?.replace(/^([0-9a-f]{10})[0-9a-f]{30,}$/, '$1');
-  const flags = Object.entries({ base, commit, diff, focus, config }).flatMap(([name, value]) =>
-    value ? [`--${name}`, value] : [],
-  );
-  const words = [
-    elsewhere ? scope.name : [],
-    flags,
-    staged ? '--staged' : [],
-    paths.length > 0 ? ['--', ...paths] : [],
-  ].flat();
-  return ['cross-review', ...words.map(shellWord)].join(' ');
 }

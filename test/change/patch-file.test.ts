@@ -54,3 +54,9 @@ test('a move out of a skipped place is refused', () => {
     /--no-renames/,
   );
 });
+
+test("a commit message's own dashes and header-like lines are prose", () => {
+  expect(
+    parse(`Subject: x\n\n--- Notes ---\ncopy to the cache\n- a bullet\n---\n a.js | 2 +-\n\n${patch}-- \n2.39\n`).files,
+  ).toHaveLength(1);
+});

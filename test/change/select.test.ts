@@ -169,6 +169,10 @@ test('lanes read a read-only copy of the snapshot while the user keeps editing',
 test('a report written into the work tree does not become part of the change', () => {
   const repo = reviewed(undefined, one);
   repo.commit({ 'a.js': '1\n' });
+  repo.write({ 'src/new.js': '2\n' });
+  expect(repo.run(['status', '--export', 'src']).code).toBe(2);
+  expect(sent(repo)).toContain('src/new.js');
+  repo.commit();
   repo.run(['--output', 'report.html']);
   expect(repo.json()).toMatchObject({ round: 1, calls: [], subject: { uncommitted: false } });
 });

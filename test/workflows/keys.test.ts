@@ -48,3 +48,9 @@ test('refusing one key does not admit another in its place', () => {
   repo.commit({ 'a.js': `use('${key('B')}');\n` });
   expect(repo.json().verdict).toBe('blocked');
 });
+
+test('a skipped file is scanned even where git is told not to diff it', () => {
+  const repo = reviewed({ '.gitattributes': 'yarn.lock -diff\n' });
+  repo.commit({ 'yarn.lock': `token ${key('A')}\n` });
+  expect(repo.json().verdict).toBe('blocked');
+});

@@ -276,9 +276,12 @@ test('a narrower base hides no finding, and makes none pre-existing', () => {
   repo.commit({ 'b.js': 'more();\n' });
   expect(repo.json('HEAD~1')).toMatchObject({
     verdict: 'blocked',
-    next: expect.stringMatching(/cross-review --base \w{10}`/),
+    next: expect.stringMatching(/cross-review --base \w{12}`/),
   });
   repo.run(['refuse', id, '--reason', 'pre-existing', '--evidence', 'a.js:20', '--note', 'Old.']);
+  repo.git('checkout', '-q', '-b', 'stacked');
+  expect(repo.json('gate').verdict).toBe('blocked');
+  repo.git('checkout', '-q', 'feature');
   expect(repo.json('gate').verdict).toBe('blocked');
 });
 
@@ -291,4 +294,26 @@ test('status and decisions keep the base and the focus that the round was given'
   repo.run(['status', '--output', 'status.html']);
   expect(repo.json('status').verdict).toBe('clear');
   expect(repo.json('--base', 'stem', '--focus', 'dates').calls).toEqual([]);
+});
+
+test('adding a missing image can be the fix', () => {
+  const repo = reviewed();
+  repo.commit({ 'a.js': lines(30, bug) });
+  repo.json();
+  repo.script({ '*': { recheck: 'fixed' } });
+  repo.write({ 'logo.png': Buffer.from([0x89, 0, 0, 1]) });
+  expect(repo.json().verdict).toBe('clear');
+});
+
+test('the next step means the same change', () => {
+  const repo = reviewed();
+  repo.commit({ 'a.js': lines(30, bug) });
+  const command = (...args) => /`cross-review ?(.*)`/.exec(repo.json(...args).next)[1];
+  expect(command()).toBe('');
+  expect(command('--commit', 'HEAD', '--focus', 'a b')).toBe("--commit HEAD --focus 'a b'");
+  expect(command('gate')).toBe('gate feature');
+  expect(command('status', 'HEAD', '--name', 'ci')).toBe('gate HEAD --name ci');
+  repo.git('checkout', '-q', '-b', 'stacked');
+  repo.commit({ 'b.js': 'more();\n' });
+  expect(command('status', 'feature')).toBe('feature --base main');
 });
