@@ -1,4 +1,5 @@
-import { basename } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, isAbsolute, join } from 'node:path';
 import { findProgram } from '../system/find-program.ts';
 import { runProgram } from '../system/process.ts';
 import { withScratch } from '../system/scratch.ts';
@@ -9,6 +10,12 @@ import { guarded, needsAPerson, unfinished } from './run.ts';
 
 async function ask({ target, task, prompt, signal, sandbox = 'read-only' }: Call, cwd: string): Promise<Reply> {
   const [program = '', ...args] = target.command ?? [];
+  // The user's own files have absolute paths by now, so a relative one would run the code under review.
+  const isTheirs = (word: string): boolean =>
+    !isAbsolute(word) && /^[\w.][\w./-]{0,200}\.\w+$/.test(word) && existsSync(join(cwd, word));
+  const theirs = task === 'chain' ? undefined : target.command?.find(isTheirs);
+  if (theirs)
+    return failed({ kind: 'error', detail: `${theirs} exists only in the change. Give the path of your own copy` });
   const env = {
     ...inheritedEnvironment(target),
     PWD: cwd,

@@ -21,7 +21,7 @@ export const policies: Record<FailureKind, Policy> = {
   unreadable: { words: 'unreadable answer', pauses: [0], costly: true },
   'too-long': { words: 'prompt too long' },
   timeout: { words: 'timed out', costly: true },
-  error: { words: 'failed', costly: true },
+  error: { words: 'error', costly: true },
 };
 
 const longestPauseSeconds = 120;

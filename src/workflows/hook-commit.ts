@@ -17,7 +17,7 @@ async function takeTurn(request: Request): Promise<void> {
   await withLock(turn, () => {
     stopWaiting();
     const base = loadReview(shelf)?.snapshot?.givenBase;
-    return runRound({ ...request, base, anyFocus: true }, { emit: () => {}, confirm: async () => false });
+    return runRound({ ...request, base, verb: 'gate' }, { emit: () => {}, confirm: async () => false });
   });
 }
 

@@ -53,6 +53,16 @@ test("a command's relative path is the user's file, never the change's", () => {
   expect(repo.json('--config', '../c.json').findings).toMatchObject([{ title: 'mine', severity: 'P2', file: null }]);
 });
 
+test('a command that only the change has is not run', () => {
+  const repo = reviewed(undefined, { ids: ['a'], lane: { command: ['node', 'lane.mjs'] } });
+  repo.commit({ 'lane.mjs': 'console.log(\'{"findings":[]}\')' });
+  repo.git('checkout', '-q', 'main');
+  expect(repo.json('feature')).toMatchObject({
+    code: 3,
+    lanes: [{ reason: expect.stringContaining('only in the change') }],
+  });
+});
+
 const lane = { id: 'a', backend: 'api', model: 'm' };
 test.each([
   [{ lanes: [{ ...lane, backend: 'command', command: ['sh'] }] }, /"command".*Move it to private.json/],

@@ -47,7 +47,7 @@ export async function withBench<T>(
   const { round, settings } = patching;
   const { task, goal, places, related = [] } = assignment;
   const writers = await chooseWriters(settings);
-  const session = await openSession(await findTarget(round, false), round, round);
+  const session = await openSession(await findTarget(round, false), round);
   const { tree } = session.change.snapshot;
   const paths = places.flatMap(({ file }) => file || []);
   const files = await readLines(session.masked, tree, [...paths, ...related]);

@@ -41,8 +41,8 @@ export async function startPatching(request: PatchRequest): Promise<Patching> {
   const { repository, shelf } = await findTarget({ base: request.base }, false);
   // The review goes on with the base and the focus of its last round.
   const base = request.base ?? loadReview(shelf)?.snapshot?.givenBase;
-  const round = { config, timeout, output, base, anyFocus: true };
-  const { settings } = (await openSession(await findTarget(round, false), round, round)).config;
+  const round = { config, timeout, output, base, verb: 'status' as const };
+  const { settings } = (await openSession(await findTarget(round, false), round)).config;
   const { root } = repository as Repository;
   const targets = [...(settings.lanes ?? []).flatMap(targetsOf), ...Object.values(settings.writers)];
   const programs = targets.flatMap(({ command = [] }) => command.filter((word) => word.startsWith('/')));
