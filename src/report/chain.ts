@@ -9,7 +9,7 @@ export function renderStepHeading({ name, backend }: ChainStep, number: number, 
 }
 
 export function renderStepOutput({ output, error }: StepResult): string {
-  return `${error === undefined ? inert(output.trimEnd()) : inertLine(`Error: ${error}`)}\n\n`;
+  return `${error === undefined ? inert(output.trimEnd()) : inertLine(`Failed: ${error}`)}\n\n`;
 }
 
 export function renderChainSummary(chain: ChainResult): string {

@@ -80,10 +80,10 @@ test('it stops at the first failure, whatever stop_on_failure says', () => {
   expect(run.code).toBe(1);
   expect(JSON.parse(run.stdout)).toMatchObject({
     ...{ total_steps: 3, completed_steps: 1, failed_step: 2 },
-    results: [{ output: 'Go' }, { exit_code: 1, output: '', error: 'failed (exit code 4: broke)' }],
+    results: [{ output: 'Go' }, { exit_code: 1, output: '', error: 'error (exit code 4: broke)' }],
   });
   expect(existsSync(join(box.home, 'ran'))).toBe(false);
-  expect(box.chain([step('fail')], ['-f', '-']).stdout).toMatch(/Error: failed .*FAILED.*Stopped at step 1/s);
+  expect(box.chain([step('fail')], ['-f', '-']).stdout).toMatch(/Failed: error .*FAILED.*Stopped at step 1/s);
 });
 
 test('a step is read-only unless it says otherwise, and pass_working_dir carries its folder', () => {
