@@ -9,6 +9,10 @@ const patterns: [kind: string, pattern: RegExp][] = [
   ['Google API key', /(?:\b|(?<=\\n))(AIza[\w-]{35}|GOCSPX-[\w-]{28})(?![\w-])/g],
   ['Stripe key', /\b([sr]k_live_[A-Za-z\d]{24,250}|whsec_[A-Za-z\d]{32,250})\b/g],
   ['SendGrid key', /\b(SG\.[\w-]{22}\.[\w-]{43})(?![\w-])/g],
+  ['GitHub token', /\\n(gh[pousr]_[A-Za-z\d]{36})\b/g],
+  ['Azure storage key', /\bAccountKey=(?!Eby8vdM02xNO|C2y6yDjf5\/R)([A-Za-z\d+/]{86}==)/g], // Not the emulators' public ones.
+  ['PyPI token', /\b(pypi-AgE[\w-]{60,500})/g],
+  ['xAI key', /\b(xai-[A-Za-z\d]{80})\b/g],
   ['Anthropic key', /\b(sk-ant-[a-z]{3,5}\d\d-[\w-]{80,250})/g],
   ['API key', /(?<![\w-])(sk-(?:(?:or-v1-)?[A-Za-z\d]{32,250}|(?:proj|svcacct|admin)-[\w-]{40,250}))(?![\w-])/g],
 ];

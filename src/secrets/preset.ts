@@ -1,5 +1,6 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { type Hit, isPlaceholder, type Span } from './hit.ts';
+import { passwordIn } from './urls.ts';
 
 interface Report {
   message: string;
@@ -33,18 +34,6 @@ export const kinds: Record<string, string> = {
   docker: 'Docker token',
   figma: 'Figma token',
 };
-
-const localHost =
-  /^(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|[\w-]+|[\w.-]*\bexample\.\w+|[\w.-]+\.(?:test|invalid|example|local|localhost))(?![\w.-])/i;
-const madeUpPassword =
-  /^[$%<[{*#:]|^\.{3}|["'`]|^(?:my|your|test|db|the)?[_-]?(?:pass(?:wor)?d?|pwd|secret|token)\w{0,4}$|^[A-Z_]+$/;
-
-/** Only the password is masked. One for a local or example host, or that stands for a variable, is no secret. */
-function passwordIn(url: string, offset: number): Span | undefined {
-  const [, before = '', password = '', host = ''] = /^(.*?\/\/[^:]*:)([^@]*)@(.*)/.exec(url) ?? [];
-  if (password === '' || localHost.test(host) || madeUpPassword.test(password)) return undefined;
-  return { start: offset + before.length, end: offset + before.length + password.length };
-}
 
 function keyIn(text: string, kind: string, { message, range: [start, end] }: Report): Span | undefined {
   const match = text.slice(start, end);

@@ -1,6 +1,7 @@
 import type { Hit } from './hit.ts';
 import { findByPattern } from './patterns.ts';
 import { findPrivateKeys } from './private-keys.ts';
+import { findUrlPasswords } from './urls.ts';
 
 /** Lines count from 1 and are split on "\n". `start` and `end` are offsets into the text before masking. */
 export interface Secret {
@@ -28,7 +29,8 @@ const presetHint = new RegExp(
 async function findHits(text: string): Promise<Hit[]> {
   const known = presetHint.test(text) ? await (await import('./preset.ts')).findByPreset(text) : [];
   const hits: Hit[] = [];
-  for (const hit of [...known, ...findByPattern(text), ...findPrivateKeys(text)].sort((a, b) => a.start - b.start)) {
+  const found = [...known, ...findByPattern(text), ...findUrlPasswords(text), ...findPrivateKeys(text)];
+  for (const hit of found.sort((a, b) => a.start - b.start)) {
     const last = hits.at(-1);
     if (!last || hit.start >= last.end) hits.push(hit);
     else if (hit.end > last.end) {

@@ -133,3 +133,23 @@ test('masking changes only the keys, finds their lines, and leaves nothing to fi
     { seed: 1, numRuns: 100 },
   );
 });
+
+const generated = (length) =>
+  Array.from({ length }, (_, n) => 'aB3dE9fGh7JkL2mNp5QrS8tUvW4xYz6C'[(n * 7) % 32]).join('');
+
+test.each([
+  ['redis://:', generated(20), '@cache.acme.io:6379'],
+  ['amqps://u:', generated(20), '@mq.acme.io'],
+  ['AccountKey=', `${generated(86)}==`, ';'],
+  ['"a\\n', `ghp_${generated(36)}`, '"'],
+  ['xai = ', `xai-${generated(80)}`, ''],
+  ['token = ', `pypi-AgE${generated(80)}`, ''],
+])('a key that the preset misses is masked after %s', async (before, key, after) => {
+  expect((await maskSecrets(before + key + after)).text).toBe(`${before}[masked key]${after}`);
+});
+
+test.each([
+  `redis://:${generated(20)}@localhost`,
+  'amqp://guest:guest@mq.acme.io',
+  'redis://:REDIS_PASSWORD@cache.acme.io',
+])('%s holds no secret', async (text) => expect((await maskSecrets(text)).secrets).toEqual([]));
