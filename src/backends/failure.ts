@@ -13,7 +13,7 @@ const wordings: [FailureKind, RegExp][] = [
   ],
   [
     'quota',
-    /quota.exceeded|exceeded your (current )?quota|insufficient.(quota|balance|credits)|usage.limit|credit balance|out of (quota|credits)|daily quota|quota will reset|hit your .{0,30}limit/i,
+    /quota.exceeded|exceeded your (current )?quota|insufficient.(quota|balance|credits)|usage.limit|credit balance|out of (quota|credits)|daily quota|quota will reset|hit your (?!.{0,30}rate).{0,30}limit/i,
   ],
   [
     'not-logged-in',

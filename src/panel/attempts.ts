@@ -5,7 +5,7 @@ import type { LaneState, Progress } from '../core/events.ts';
 import type { Failure, Target, Usage } from '../core/lane.ts';
 import { sumKnown } from '../core/usage.ts';
 import type { Clock } from './deadlines.ts';
-import { describeFailure, pauseAfter, policies } from './failures.ts';
+import { describeFailure, pauseAfter } from './failures.ts';
 import type { Job, Outcome, Result } from './job.ts';
 import type { Limits } from './limits.ts';
 import { canonicalModel } from './models.ts';
@@ -60,9 +60,13 @@ export class Attempts<T> {
       first ??= failure;
       const next = this.#clock.stopped || this.#touchedFiles ? undefined : routes.next(failure).value;
       if (!next) {
-        const origin = cause ? ` (in place of ${asked}: ${policies[cause.kind].words})` : '';
         const once = this.#touchedFiles ? '; a step that may write is not tried again' : '';
-        return { ok: false, failure: { ...failure, detail: failure.detail + origin + once } };
+        // With no answer at all, the lane's own model and trouble are what the user has to mend.
+        const spare = cause ? `; then ${this.#model}: ${describeFailure(failure)}` : '';
+        this.#model = asked;
+        const shown = cause ?? failure;
+        const detail = spare || once ? shown.detail.replace(/\.$/, '') + spare + once : shown.detail;
+        return { ok: false, failure: { ...shown, detail } };
       }
       this.#emit('retrying', failure);
       route = next;

@@ -24,7 +24,7 @@ export type Result<T> = { ok: true; value: T; fallbackReason?: string } | { ok: 
 /** Time and usage are those of all attempts together. Time spent queued is left out. */
 export type Outcome<T> = {
   job: Job<T>;
-  /** The canonical name of the model that answered, or was last tried. */
+  /** The canonical name of the model that answered, or else of the lane's own. */
   model: string;
   seconds: number;
 } & Usage &

@@ -66,3 +66,7 @@ test('any words give one short line and a wait that can be kept', () => {
     }),
   );
 });
+
+test('a rate limit in the words of a spent quota is not remembered as one', () => {
+  expect(classify('You have hit your rate limit').kind).toBe('rate-limit');
+});

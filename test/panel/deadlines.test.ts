@@ -68,7 +68,7 @@ test('a stand-in that ran out of borrowed time still serves its own lane', async
   };
   const options = { timeoutSeconds: 30, standIns: [fable] };
   const { outcomes } = await play([...jobsFor([opus]), busy, busy, own], script, options);
-  expect(outcomes[0]).toMatchObject({ model: 'claude-fable-5-2', failure: { kind: 'timeout' } });
+  expect(outcomes[0].failure.detail).toContain('then claude-fable-5-2: timed out');
   expect(outcomes[3]).toMatchObject({ model: 'claude-fable-5-2', ok: true });
 });
 

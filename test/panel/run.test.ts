@@ -86,7 +86,7 @@ describe('fallbacks', () => {
   test('a prompt that defeats a stand-in too goes no further', async () => {
     const { models, outcomes } = await play(jobsFor([opus]), () => ({ kind: 'error' }), { standIns: panel });
     expect(models).toEqual(['opus', 'gpt-6-sol']);
-    expect(outcomes[0].failure.detail).toBe('so it says (in place of claude-opus-5-6: error)');
+    expect(outcomes[0].failure.detail).toBe('so it says; then gpt-6-sol: error (so it says)');
   });
 
   test('a dead target is not tried again for each shard, but one bad shard does not condemn it', async () => {

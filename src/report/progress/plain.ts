@@ -24,9 +24,9 @@ export function plainLines(): (event: ProgressEvent) => string {
   let shards = 1;
   const told = new Set<string>();
   return (event) => {
-    if (event.type === 'lane' && event.state === 'retrying') {
-      // The same trouble on every shard and every retry is news once.
-      const trouble = [event.lane, event.model, event.failure].join('\n');
+    if (event.type === 'lane' && (event.state === 'retrying' || (event.state === 'failed' && event.seconds === 0))) {
+      // The same trouble on every retry, or on every shard that it kept from being sent, is news once.
+      const trouble = [event.lane, event.model, event.failure, event.state].join('\n');
       if (told.has(trouble)) return '';
       told.add(trouble);
     }

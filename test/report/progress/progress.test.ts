@@ -60,6 +60,12 @@ test('piped, it prints plain lines and nobody is there to ask', async () => {
   ]);
 });
 
+test('piped, the shards that one trouble kept from being sent take one line', () => {
+  const [stderr, progress] = [capture('stderr'), createProgress('auto')];
+  for (const shard of [1, 2, 3]) progress.emit(lane('failed', { failure: 'timeout', shard }));
+  expect(stderr().match(/timed out/g)).toHaveLength(1);
+});
+
 test('ndjson is each event as it is, one a line', () => {
   const [stdout, progress] = [capture('stdout'), createProgress('ndjson')];
   for (const event of events) progress.emit(event);
