@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the tests that need other programs, then the hook tests on a current git. Arguments go to the first run.
+# Runs the tests that need other programs, then the default tests on a current git and Node 24. Arguments go to the first run.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 tools="${CROSS_REVIEW_TOOLS:-$PWD/.tools}"
@@ -33,13 +33,14 @@ if [ -z "${CHROMIUM:-}" ] && ! command -v chromium >/dev/null; then
   "${apt[@]}" install --yes --no-install-recommends chromium
 fi
 
-# Last on PATH, so that the machine's own git and Node stay the ones under test. Node 24 is $CROSS_REVIEW_NODE_24.
-export PATH="$PATH:$conda/bin:$tools/husky/node_modules/.bin" CROSS_REVIEW_NODE_24="$conda/bin/node"
+# Last on PATH, so that the machine's own git and Node stay the ones under test.
+export PATH="$PATH:$conda/bin:$tools/husky/node_modules/.bin"
 node_modules/.bin/vitest run --project tools "$@"
 [ $# -eq 0 ] || exit 0
 
-mkdir -p "$tools/git"
-ln -sf "$conda/bin/git" "$tools/git/git"
-PATH="$tools/git:$PATH"
+mkdir -p "$tools/current"
+ln -sf "$conda/bin/git" "$conda/bin/node" "$tools/current/"
+PATH="$tools/current:$PATH"
 git --version
-node_modules/.bin/vitest run --project default test/hooks
+node --version
+node_modules/.bin/vitest run --project default

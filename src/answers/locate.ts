@@ -44,15 +44,13 @@ export function numbered(lines: readonly string[]): { text: string; newLine: num
   return lines.map((text, n) => ({ text, newLine: n + 1 }));
 }
 
+type Lines = Pick<Place, 'line' | 'endLine'> & { quoted: boolean };
+
 /** Trusts the quote over the number. A quote of a removed line lands where that line was. */
-export function locateLines(
-  claim: Claim,
-  lines: string[],
-  changed?: ChangedFile,
-): Pick<Place, 'line' | 'endLine'> & { quoted: boolean } {
+export function locateLines(claim: Claim, lines: string[], changed?: ChangedFile): Lines {
   const { line, quote } = claim;
   const length = line !== null && claim.endLine !== null ? Math.max(0, claim.endLine - line) : 0;
-  const at = (first: number, quoted: boolean) => {
+  const at = (first: number, quoted: boolean): Lines => {
     const start = Math.max(1, Math.min(first, lines.length || first));
     return { line: start, endLine: Math.max(start, Math.min(start + length, lines.length)), quoted };
   };

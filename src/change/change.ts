@@ -9,7 +9,7 @@ import { maskSecrets } from '../secrets/scan.ts';
 import type { Repository } from '../system/repository.ts';
 import { type Commit, commitsBetween, treeOf } from './revisions.ts';
 import type { Scope } from './select.ts';
-import { generatedIn, isWaived, skipRules } from './skip.ts';
+import { allBut, generatedIn, isWaived, skipRules } from './skip.ts';
 import { gitSource, memorySource, type Source } from './source.ts';
 import { diffTrees, type FileDiff, pathspecsFor } from './tree-diff.ts';
 
@@ -95,8 +95,14 @@ export async function gitChange(
   if (missing) throw new UsageError(`${missing} matches no file of the change. Check the path.`);
 
   const snapshot: Snapshot = {
-    ...({ ...same, ...history, ...(same ? {} : contents) } as Snapshot),
-    ...{ base, head, tree, filter },
+    ...contents,
+    commits: history.commits,
+    goal: history.goal,
+    uncommitted: history.uncommitted,
+    base,
+    head,
+    tree,
+    filter,
     description: describe(
       scope,
       base === emptyTree ? 'its first commit' : base.slice(0, 7),
@@ -111,9 +117,13 @@ export async function gitChange(
   const since = (earlier: string, more: Iterable<string>): Promise<ChangedFile[] | null> => {
     const wanted = new Set([...snapshot.files.map(({ path }) => path), ...more]);
     if (earlier === tree || wanted.size === 0) return Promise.resolve([]);
-    const rules = async () => (path: string) => (wanted.has(path) ? undefined : 'not asked for');
+
     const compare = (): Promise<ChangedFile[] | null> =>
-      diffTrees(git, earlier, tree, { paths: pathspecsFor(wanted), context: editContext, rules }).then(
+      diffTrees(git, earlier, tree, {
+        paths: pathspecsFor(wanted),
+        context: editContext,
+        rules: () => allBut(wanted),
+      }).then(
         ({ files, skipped }) => [
           ...files,
           ...skipped.flatMap((file) => (file.reason === 'binary' ? [{ ...file, hunks: [] }] : [])),
@@ -134,8 +144,15 @@ export async function patchChange(text: string, name: string, ignore: string[]):
   const contents = contentsOf(diff);
   const snapshot: Snapshot = {
     ...contents,
-    ...{ base: 'old', head: null, tree: 'new', filter: digest(text, ...ignore), commits: [], goal: '' },
-    ...{ uncommitted: false, committedOnly: false, narrowed: false },
+    base: 'old',
+    head: null,
+    tree: 'new',
+    filter: digest(text, ...ignore),
+    commits: [],
+    goal: '',
+    uncommitted: false,
+    committedOnly: false,
+    narrowed: false,
     description: `the patch in ${name} (${contents.size})`,
   };
   return {

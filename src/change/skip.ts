@@ -68,3 +68,7 @@ export async function skipRules(ignore: string[], generated: Set<string>): Promi
     return ignored(path) ? 'ignored' : undefined;
   };
 }
+
+export function allBut(wanted: Set<string>): SkipReason {
+  return (path) => (wanted.has(path) ? undefined : 'not asked for');
+}

@@ -14,7 +14,8 @@ export interface DiffOptions {
   /** Pathspecs as a user writes them, from the top of the tree. */
   paths?: string[];
   context?: number;
-  rules(paths: string[]): Promise<SkipReason>;
+  /** Says which of these files to skip. Binary files always are. */
+  rules?(paths: string[]): SkipReason | Promise<SkipReason>;
 }
 
 interface Entry {
@@ -104,7 +105,7 @@ async function binariesAmong(git: Git, entries: Entry[], largest: (entry: Entry)
 }
 
 /** Every file that differs between two trees, either with its hunks or with the reason why it is skipped. */
-export async function diffTrees(git: Git, from: string, to: string, options: DiffOptions): Promise<FileDiff> {
+export async function diffTrees(git: Git, from: string, to: string, options: DiffOptions = {}): Promise<FileDiff> {
   const range = [`-U${options.context ?? 3}`, from, to];
   const again = async (some: Entry[], flags: string[]): Promise<Entry[]> => {
     const redone: Entry[][] = [];
@@ -122,7 +123,8 @@ export async function diffTrees(git: Git, from: string, to: string, options: Dif
     return redone.flat();
   };
   const all = await rawDiff(git, ['-M', ...range], options.paths ?? []);
-  const reasonFor = await options.rules([...new Set(all.flatMap(({ header }) => [header.oldPath, header.path]))]);
+  const names = [...new Set(all.flatMap(({ header }) => [header.oldPath, header.path]))];
+  const reasonFor: SkipReason = (await options.rules?.(names)) ?? (() => undefined);
 
   // A move into or out of a skipped place is an addition and a deletion, or unread code would pass as a rename.
   const crosses = ({ header }: Entry): boolean => !reasonFor(header.oldPath) !== !reasonFor(header.path);

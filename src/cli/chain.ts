@@ -24,7 +24,10 @@ export const chain: Command = defineCommand({
     const asJson = json || format === 'json';
     const result = await withProgress({}, (progress) =>
       runChain({
-        ...{ file, config, timeoutSeconds: timeout, progress },
+        file,
+        config,
+        timeoutSeconds: timeout,
+        progress,
         onStart: asJson ? undefined : (...step) => printText(text.renderStepHeading(...step)),
         onResult: asJson ? undefined : (step) => printText(text.renderStepOutput(step)),
       }),

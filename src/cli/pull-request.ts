@@ -13,7 +13,7 @@ export interface PullOptions {
   config?: string;
 }
 
-export function parsePullNumber(value: string | string[]): number {
+function parsePullNumber(value: string | string[]): number {
   const written = [value].flat().at(-1) as string;
   const digits = /^#?([1-9]\d{0,9})$/.exec(written.trim())?.[1];
   if (digits) return Number(digits);

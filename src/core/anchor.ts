@@ -34,7 +34,7 @@ const shortestMovableText = 12;
 const mostPlacesInFile = 50;
 
 /** Holds no code, so it is safe to store for a line with a key. The lengths make a search cheap. */
-export function fingerprint(lines: string[]): string {
+function fingerprint(lines: string[]): string {
   return `${lines.length}:${lines[0]?.length}:${digest(...lines)}`;
 }
 

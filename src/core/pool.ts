@@ -46,7 +46,10 @@ function asKnown(reported: ReportedFinding, votes: Vote[]): Finding {
   const { id, code, refusal, escalation, dispute, severity, status } = reported;
   return {
     ...newFinding(votes, new Set(), ''),
-    ...{ id, code, escalation, firstRound: 1 },
+    id,
+    code,
+    escalation,
+    firstRound: 1,
     refusal: refusal && { ...refusal, reason: refusal.reason as RefusalReason, anchors: [] },
     dispute: dispute && { ...dispute, severity },
     fixedRound: status === 'fixed' ? 1 : undefined,

@@ -23,6 +23,12 @@ function reportedVote({ print, changed, inChange, nowhere, outsideDelta, alone, 
   return vote;
 }
 
+function whyOpenAgain(finding: Finding): string | undefined {
+  const lapse = lapseOf(finding);
+  if (lapse) return `its refusal (${finding.refusal?.reason}) lapsed: ${lapse}`;
+  return finding.fixedIn.length > 0 ? 'it was fixed, but code that may be the fix has changed since' : undefined;
+}
+
 function reportedFinding(finding: Finding, standing: Standing): ReportedFinding {
   const { file, line, endLine, category, title, detail, fix } = shownVote(finding);
   const { id, code, firstRound, opinions, escalation, fixedRound, dispute, refusal } = finding;
@@ -30,12 +36,19 @@ function reportedFinding(finding: Finding, standing: Standing): ReportedFinding 
   const rating = ratingOf(finding);
   const open = status === 'open';
   const left = open && standing.hasLeft?.(finding) === true;
-  const lapse = open ? lapseOf(finding) : undefined;
   const models =
     standing.modelsAnswered?.(finding) ??
     new Set(standing.lanes.filter((lane) => lane.status === 'ok').map((lane) => lane.model)).size;
   return {
-    ...{ id, file, line, endLine, category, title, detail, fix, code },
+    id,
+    file,
+    line,
+    endLine,
+    category,
+    title,
+    detail,
+    fix,
+    code,
     ...rating,
     status,
     // A person who escalates a finding has asked for it to block.
@@ -50,7 +63,7 @@ function reportedFinding(finding: Finding, standing: Standing): ReportedFinding 
         : undefined,
     escalation,
     fixedRound,
-    remark: left ? leftRemark : lapse && `its refusal (${refusal?.reason}) lapsed: ${lapse}`,
+    remark: left ? leftRemark : open ? whyOpenAgain(finding) : undefined,
   };
 }
 

@@ -137,8 +137,7 @@ export async function loadGuards(repository: Repository, tree: string, policy: P
   };
   const ofPatch = async (patch: Patch): Promise<string[]> => {
     const unnamed = patch.edits.filter(({ path }) => !policy.named.has(path));
-    const rules = async (): Promise<() => undefined> => () => undefined;
-    const { files } = await diffTrees(repository.git, patch.from, patch.tree, { rules });
+    const { files } = await diffTrees(repository.git, patch.from, patch.tree);
     const reasonFor = async (edit: Edit): Promise<string | undefined> => {
       const kind = ofPath(edit.path);
       if (kind) return `touches ${edit.path}, which is ${kind}`;

@@ -34,7 +34,10 @@ export function packShards(parts: Part[], budget: number): Part[][] {
       for (const smaller of groupParts(group, split)) place(smaller, rest);
       return;
     }
-    if (size > room) [room] = [budget, shards.push([])];
+    if (size > room) {
+      shards.push([]);
+      room = budget;
+    }
     for (const part of group) shards.at(-1)?.push(part);
     room -= size;
   };

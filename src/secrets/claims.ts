@@ -3,6 +3,7 @@ import { maskSecrets } from './scan.ts';
 
 export async function maskClaim(claim: Claim): Promise<Claim> {
   const safe = { ...claim };
-  for (const key of ['title', 'detail', 'quote', 'fix'] as const) safe[key] = (await maskSecrets(claim[key])).text;
+  for (const key of ['category', 'title', 'detail', 'quote', 'fix'] as const)
+    safe[key] = (await maskSecrets(claim[key])).text;
   return safe;
 }

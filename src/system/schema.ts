@@ -1,5 +1,6 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import { messageOf, UsageError } from '../core/errors.ts';
+import { oneLine } from '../core/text.ts';
 
 function explain({ instancePath, keyword, params, message }: ErrorObject): string {
   const where = instancePath
@@ -17,7 +18,7 @@ export function parseJson(text: string, name: string, remedy: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new UsageError(`${name} is not valid JSON: ${messageOf(error)}. ${remedy}`);
+    throw new UsageError(`${name} is not valid JSON: ${oneLine(messageOf(error))}. ${remedy}`);
   }
 }
 

@@ -11,8 +11,7 @@ import { meetsQuorum } from '../core/verdict.ts';
 import type { Check, Place } from '../core/vote.ts';
 import { writeAnswer } from '../ledger/store.ts';
 import type { Panel } from '../panel/choose.ts';
-import { describeFailure } from '../panel/failures.ts';
-import { canonicalModel } from '../panel/models.ts';
+import { reportedLane } from '../panel/reported-lane.ts';
 import { type Job, type Outcome, runJobs } from '../panel/run.ts';
 import { maskText } from '../prompt/mask.ts';
 import { groupParts } from '../prompt/shards.ts';
@@ -44,16 +43,11 @@ export function safeChecks(checks: Check[]): Promise<Check[]> {
 }
 
 function answerOf(outcome: Outcome<Reading>, { task, parts }: Question, round: Round): SavedAnswer {
-  const { job, model, seconds, tokens, costUsd } = outcome;
-  const requested = canonicalModel(job.lane.model);
-  const ending = outcome.ok
-    ? { status: 'ok' as const, reason: outcome.fallbackReason }
-    : { status: 'failed' as const, failure: outcome.failure.kind, reason: describeFailure(outcome.failure) };
-  const who = { id: job.lane.id, model, requestedModel: model === requested ? undefined : requested };
+  const { job, model } = outcome;
   const { claims, checks } = outcome.ok ? outcome.value : { claims: [], checks: [] };
   return {
     round: round.number,
-    call: { ...who, ...ending, seconds, tokens, costUsd, token: randomUUID(), task, attempt: round.attempt, parts },
+    call: { ...reportedLane(outcome), token: randomUUID(), task, attempt: round.attempt, parts },
     votes: claims.map((claim, index) => ({ ...claim, lane: job.lane.id, model, index, round: round.number })),
     checks,
   };
@@ -67,7 +61,11 @@ export async function ask(
 ): Promise<void> {
   const jobs = questions.map((question) => ({ ...question, schema: answerSchema }));
   await runJobs(jobs, {
-    ...{ standIns: panel.lanes, concurrency: session.config.settings.concurrency, workspace, progress, timeoutSeconds },
+    standIns: panel.lanes,
+    concurrency: session.config.settings.concurrency,
+    workspace,
+    progress,
+    timeoutSeconds,
     hasQuorum: watch.hasQuorum,
     onOutcome(outcome) {
       const answer = answerOf(outcome, outcome.job as Question, round);

@@ -69,7 +69,11 @@ export async function crossCheck(sitting: Sitting, review: CurrentReview): Promi
     );
     return [
       {
-        ...{ lane, task: 'check', shard: 1, parts: [...asked].map(checkId), prompt: () => prompt },
+        lane,
+        task: 'check',
+        shard: 1,
+        parts: [...asked].map(checkId),
+        prompt: () => prompt,
         avoidModels: [...new Set([...asked].map((finding) => shownVote(finding).model))],
         read: async (text) => ({
           claims: [],

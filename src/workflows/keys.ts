@@ -29,7 +29,12 @@ async function addedKeys(change: Change, masked: MaskedSource, round: number): P
       const key = text.slice(start, end).replaceAll('\r', '');
       if (before.includes(key)) continue;
       const claim = {
-        ...{ file: file.path, line, endLine, severity: 'P0' as const, category: 'security', quote: '' },
+        file: file.path,
+        line,
+        endLine,
+        severity: 'P0' as const,
+        category: 'security',
+        quote: '',
         title: `The change adds a secret: ${kind}`,
         detail: 'Anyone who can read the repository or its history can use it. It was masked for the reviewers.',
         fix: 'Read it from the environment or a secret store. If it was ever committed or shared, revoke it.',

@@ -97,7 +97,10 @@ export async function reviewPlan(
   const outcomes = await runJobs(
     panel.selected.map((lane) => ({ lane, task: 'plan', shard: 1, prompt: () => prompt, schema: answerSchema, read })),
     {
-      ...{ standIns: panel.lanes, concurrency: settings.concurrency, workspace: null, progress },
+      standIns: panel.lanes,
+      concurrency: settings.concurrency,
+      workspace: null,
+      progress,
       timeoutSeconds: request.timeout,
       onOutcome: (outcome) => void finished.push(reportedLane(outcome)),
       hasQuorum: () => hasQuorum(finished, quorum),

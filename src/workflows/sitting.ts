@@ -42,7 +42,10 @@ function announce(
 ): void {
   const lanes = panel.selected.filter((lane) => assignments.some((each) => each.lane === lane));
   progress.emit({
-    ...{ type: 'start', round: round.number, description: review.snapshot.description, providers },
+    type: 'start',
+    round: round.number,
+    description: review.snapshot.description,
+    providers,
     shards: assignments.at(-1)?.shard ?? 0,
     lanes: lanes.map(({ id, model }) => ({ id, model: canonicalModel(model) })),
   });

@@ -1,5 +1,6 @@
+import { allBut } from '../change/skip.ts';
 import { gitSource, memorySource } from '../change/source.ts';
-import { diffTrees } from '../change/tree-diff.ts';
+import { diffTrees, type FileDiff } from '../change/tree-diff.ts';
 import { loadConfig } from '../config/load.ts';
 import { UsageError } from '../core/errors.ts';
 import type { CurrentReview } from '../core/review.ts';
@@ -17,13 +18,16 @@ async function asStored(target: Target, shelf: Shelf, review: CurrentReview, req
   const git = snapshot.tree === 'new' ? undefined : target.repository?.git;
   const source = git ? gitSource(git) : memorySource(new Map());
   const paths = new Set(snapshot.files.map(({ path }) => path));
-  const rules = async () => (path: string) => (paths.has(path) ? undefined : 'skipped');
-  const diff = async () => (git ? diffTrees(git, snapshot.base, snapshot.tree, { rules }) : { files: [], skipped: [] });
+  const diff = async (): Promise<FileDiff> =>
+    git ? diffTrees(git, snapshot.base, snapshot.tree, { rules: () => allBut(paths) }) : { files: [], skipped: [] };
   return {
     target: { ...target, shelf },
     config: await loadConfig(target.repository, request.config),
     change: { snapshot, source, diff, commits: async () => [], since: async () => null },
-    ...{ masked: maskedSource(source), review, dirty: false, command: review.command ?? 'cross-review' },
+    masked: maskedSource(source),
+    review,
+    dirty: false,
+    command: review.command ?? 'cross-review',
   };
 }
 

@@ -42,8 +42,20 @@ function readExport(file: string, text: string): Finding[] {
   // Field by field, so that a file cannot claim a fix or a check that did not happen here.
   return conform<{ findings: Exported[] }>(value, validate, file, remedy).findings.map(
     ({ id, firstRound, votes, seenIn, secret, refusal, escalation, decidedAt, dispute }) => ({
-      ...{ id, firstRound, votes, seenIn, secret, refusal, escalation, decidedAt },
-      ...{ code: '', opinions: [], checked: true, fixedIn: [], edits: [], stale: false },
+      id,
+      firstRound,
+      votes,
+      seenIn,
+      secret,
+      refusal,
+      escalation,
+      decidedAt,
+      code: '',
+      opinions: [],
+      checked: true,
+      fixedIn: [],
+      edits: [],
+      stale: false,
       // With no model behind it here, the dispute ends at the first vote from this side.
       dispute: dispute && { ...dispute, by: [] },
     }),

@@ -6,7 +6,7 @@ import type { CastVote } from '../core/finding.ts';
 import { once } from '../core/once.ts';
 import { shorten } from '../core/text.ts';
 import type { Claim } from '../core/vote.ts';
-import { maskText } from '../prompt/mask.ts';
+import { maskClaim } from '../secrets/claims.ts';
 import type { Session } from './session.ts';
 
 export type LocatedClaim = Omit<CastVote, 'lane' | 'model' | 'index' | 'round'>;
@@ -15,9 +15,8 @@ const longest = { category: 40, title: 400, detail: 8000, quote: 2000, fix: 8000
 
 /** An agent can read an unchanged file that holds a key, and quote it. */
 async function safeToStore(claim: Claim): Promise<Claim> {
-  const safe = { ...claim };
-  for (const key of Object.keys(longest) as (keyof typeof longest)[])
-    safe[key] = shorten(await maskText(claim[key]), longest[key]);
+  const safe = await maskClaim(claim);
+  for (const key of Object.keys(longest) as (keyof typeof longest)[]) safe[key] = shorten(safe[key], longest[key]);
   return safe;
 }
 

@@ -49,7 +49,12 @@ async function runStep(
 ): Promise<StepResult> {
   const start = performance.now();
   const result = (model: string, output: string, error?: string): StepResult => ({
-    ...{ step: number, name: step.name ?? '', backend: step.backend, model, output, error },
+    step: number,
+    name: step.name ?? '',
+    backend: step.backend,
+    model,
+    output,
+    error,
     duration_seconds: secondsSince(start),
     exit_code: error === undefined ? 0 : 1,
   });
