@@ -6,9 +6,9 @@ export function questionId(finding: Finding): string {
   return `ask:${finding.id}`;
 }
 
-/** Every open P0-P2 once the code has changed, and a lesser finding only when its own lines have. */
+/** Every open P0-P2 once the code has changed, and a lesser finding only when its own lines have. Never a key, which lanes cannot see. */
 export function needsRecheck(finding: Finding): boolean {
-  if (!finding.stale) return false;
+  if (!finding.stale || finding.secret) return false;
   const status = statusOf(finding);
   return status === 'fixed' || isOpenMustFix(finding) || (status !== 'refused' && shownVote(finding).changed === true);
 }

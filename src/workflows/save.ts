@@ -1,3 +1,4 @@
+import type { Report } from '../core/report.ts';
 import type { CurrentReview } from '../core/review.ts';
 import { withVerdict } from '../core/review-report.ts';
 import { noteVerdict } from '../ledger/passed.ts';
@@ -6,13 +7,21 @@ import { withLock } from '../system/lock.ts';
 import { resultOf, type Session } from './session.ts';
 import { loadReview } from './target.ts';
 
+/** A round whose `--focus` replaced the configured one clears nothing in the gate's eyes. */
+function verdictForGate({ review, config }: Session, report: Report): Report {
+  const { focus } = config.settings;
+  return report.verdict === 'clear' && focus && focus !== review.coverage.focus
+    ? { ...report, verdict: 'inconclusive' }
+    : report;
+}
+
 /** Stores the review with its verdict. The caller holds the write lock, and has since it read the review. */
 export function save(session: Session, review: CurrentReview = session.review): Session {
   const { report } = resultOf({ ...session, review });
   const judged = withVerdict({ ...review, command: session.command }, report);
   const { repository } = session.target;
   // First, so that a kill cannot leave a blocked change on record as passed.
-  if (repository && !review.partial) noteVerdict(repository.stateDir, review, report);
+  if (repository && !review.partial) noteVerdict(repository.stateDir, review, verdictForGate(session, report));
   writeReview(session.target.shelf, judged);
   return { ...session, review: judged, dirty: false };
 }

@@ -160,3 +160,12 @@ test('with the tool broken, only pushes to protected branches are refused', () =
   repo.refused('push', 'origin', 'HEAD@{0 seconds ago}:main');
   repo.git('push', 'origin', 'main:topic');
 });
+
+test('a round whose --focus replaced the configured one does not open the push gate', () => {
+  const repo = published({ '.cross-review.json': '{"focus":"money"}' });
+  repo.commit({ 'a.js': 'a\n' });
+  repo.succeed('--focus', 'spelling');
+  repo.refused('push');
+  repo.succeed();
+  repo.git('push');
+});

@@ -54,3 +54,17 @@ test('a skipped file is scanned even where git is told not to diff it', () => {
   repo.commit({ 'yarn.lock': `token ${key('A')}\n` });
   expect(repo.json().verdict).toBe('blocked');
 });
+
+test('lanes are never asked whether a key is gone', () => {
+  const repo = reviewed({ 'a.js': lines(40) });
+  repo.commit({ 'a.js': lines(40, { 30: `use('${key('A')}');` }) });
+  repo.json();
+  repo.commit({ 'b.js': 'more();\n' });
+  repo.json();
+  repo.git('checkout', '-q', 'main');
+  repo.commit({ 'a.js': lines(40, { 2: 'upstream();' }) });
+  repo.git('checkout', '-q', 'feature');
+  repo.git('rebase', '-q', 'main');
+  repo.script({ '*': { recheck: 'fixed' } });
+  expect(repo.json('--full').verdict).toBe('blocked');
+});
