@@ -5,7 +5,10 @@ import { readClaim } from './claims.ts';
 import { normalName } from './fields.ts';
 import { type Item, labelled, outline } from './outline.ts';
 import { findCitation, nowhere, parsePlace } from './places.ts';
+import { notReviewed } from './prose.ts';
 import { severityOf, splitTag } from './severities.ts';
+
+const closingRating = /\((\w{1,13}) (?:impact|priority|severity)\)$/i;
 
 /** The place in an item's first line, and the title that is left. */
 function splitPlace(head: string): { place?: Place; title: string } {
@@ -27,7 +30,18 @@ function splitPlace(head: string): { place?: Place; title: string } {
   return { place: cited.place, title: before.replace(/(?: (?:at|in))?[\s`([:,–—-]{1,9}$/, '') };
 }
 
-function claimOf({ head, body, section }: Item, index: number): Claim {
+/** The first path with a folder and an extension that is set as code. */
+function fileNamedIn(text: string): string | null {
+  return /`(\w[\w.@-]{0,99}(?:\/[\w.@-]{1,99}){1,20}\.[a-z]\w{0,11})`/i.exec(text)?.[1] ?? null;
+}
+
+/** Points numbered from 1, each explained, that name files but no lines. Reasons for a refusal may be numbered too. */
+function isEssay(items: Item[], text: string): boolean {
+  const isExplained = ({ number, body }: Item, at: number): boolean => number === at + 1 && body.join('').trim() !== '';
+  return items.every(isExplained) && items.some(({ body }) => fileNamedIn(body.join('\n'))) && !notReviewed.test(text);
+}
+
+function claimOf({ head, body, section }: Item, index: number, essay: boolean): Claim {
   // An item may be nothing but labelled lines, the first of them on its bullet.
   const isForm = labelled.test(head) && !splitTag(head).severity;
   const outer = splitTag(isForm ? '' : head);
@@ -47,15 +61,23 @@ function claimOf({ head, body, section }: Item, index: number): Claim {
   );
   const given = words.file === null ? undefined : { file: words.file, line: words.line, endLine: words.endLine };
   const where = place ?? given ?? findCitation(text)?.place;
-  const severity = outer.severity ?? inner.severity ?? severityOf(labels.get('severity') ?? labels.get('priority'));
-  if (!where && !severity) throw new UnreadableAnswer(`its list item "${shorten(head, 40)}" cites no path:line`);
-  return { ...words, ...(where ?? nowhere), severity: severity ?? severityOf(section) ?? 'P2' };
+  const rated = labels.get('severity') ?? labels.get('priority') ?? closingRating.exec(head)?.[1];
+  const severity = outer.severity ?? inner.severity ?? severityOf(rated);
+  if (!where && !severity && !essay)
+    throw new UnreadableAnswer(`its list item "${shorten(head, 40)}" cites no path:line`);
+  return {
+    ...words,
+    ...(where ?? { ...nowhere, file: fileNamedIn(text) }),
+    severity: severity ?? severityOf(section) ?? 'P2',
+  };
 }
 
 /** Codex's `[P1] title — path:10-12` lists, and other Markdown lists that cite `path:line`. */
-export function readMarkdown(text: string): Claim[] {
-  const claims = outline(text).map(claimOf);
-  if (!claims.some((claim) => claim.line !== null)) {
+export function readMarkdown(text: string, strict: boolean): Claim[] {
+  const items = outline(text);
+  const essay = !strict && isEssay(items, text);
+  const claims = items.map((item, index) => claimOf(item, index, essay));
+  if (!essay && !claims.some((claim) => claim.line !== null)) {
     throw new UnreadableAnswer('it has neither JSON findings nor a list that cites path:line');
   }
   if (/^(?:Full review comments|Review comment):$/m.test(text) && claims.at(-1)?.detail === '')

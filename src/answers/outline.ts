@@ -6,6 +6,8 @@ import { splitTag } from './severities.ts';
 export interface Item {
   head: string;
   body: string[];
+  /** Its number, in a numbered list or heading. */
+  number?: number;
   /** The heading above it, which may name a severity. */
   section: string;
 }
@@ -14,7 +16,7 @@ export interface Item {
 interface Part {
   rank: number;
   head: string;
-  numbered: boolean;
+  number?: number;
   lines: string[];
 }
 
@@ -32,19 +34,20 @@ function openerOf(line: string): Omit<Part, 'lines'> | undefined {
   const [, indent = '', mark = '', rest = ''] = /^( *)(#{1,6} |[-*+•] |\d{1,4}[.)] )?(.*)$/s.exec(line) ?? [];
   const plain = rest.replaceAll('**', '').trim();
   const head = plain.replace(/^(?:(?:finding|issue) #?)?\d{1,4}[.):] /i, '');
-  const opener = { head, numbered: head !== plain };
+  const digits = /\d+/.exec(head === plain ? mark : plain)?.[0];
+  const opener = { head, number: digits === undefined ? undefined : Number(digits) };
   if (mark.startsWith('#')) return { ...opener, rank: mark.length - 1 };
   if (labelled.test(plain) && !(mark && indent === '')) return undefined;
   if (mark) return { ...opener, rank: listRank + indent.length };
   if (indent !== '') return undefined;
   if (/^\[P[0-3]\]|^[^\s:]{1,999}\.\w{1,12}:\d+(?:[:-]\d+)?: /i.test(head)) return { ...opener, rank: listRank };
-  return rest.startsWith('**') && (opener.numbered || rest.trimEnd().endsWith('**'))
+  return rest.startsWith('**') && (head !== plain || rest.trimEnd().endsWith('**'))
     ? { ...opener, rank: boldRank }
     : undefined;
 }
 
 function partsOf(text: string): Part[] {
-  const parts: Part[] = [{ rank: 0, head: '', numbered: false, lines: [''] }];
+  const parts: Part[] = [{ rank: 0, head: '', lines: [''] }];
   let fenced = false;
   for (const line of text.split('\n')) {
     if (/^\s*(?:```|~~~)[^`]*$/.test(line)) fenced = !fenced;
@@ -60,14 +63,14 @@ function isTagged(head: string): boolean {
   return severity !== undefined && rest !== '';
 }
 
-function isFindingHeading({ head, numbered, lines }: Part, next: Part | undefined): boolean {
+function isFindingHeading({ head, number, lines }: Part, next: Part | undefined): boolean {
   if (head === '' || listSection.test(head) || harmlessSection.test(head)) return false;
   const cites = (line: string): boolean => labelled.test(line.replaceAll('**', '')) || !!findCitation(line);
   if (lines.some((line) => !line.startsWith('|') && cites(line))) return true;
   if (next && next.rank >= listRank && labelled.test(next.head)) return true;
   // A heading that leads straight into a cited point is a topic, and each point under it is a finding.
   const isTopic = next && lines.slice(1).join('').trim() === '' && findCitation(next.head);
-  return (numbered || isTagged(head)) && !isTopic;
+  return (number !== undefined || isTagged(head)) && !isTopic;
 }
 
 /** Splits a Markdown review into its findings. Points nested under one belong to it. */
@@ -78,7 +81,7 @@ export function outline(text: string): Item[] {
   let openRank = Number.POSITIVE_INFINITY;
   const parts = partsOf(text);
   for (const [at, part] of parts.entries()) {
-    const { rank, head, lines } = part;
+    const { rank, head, number, lines } = part;
     const harmless = harmlessSection.test(section) && !isTagged(head);
     if (rank > openRank && !/^\[P[0-3]\]/i.test(head)) {
       for (const line of lines) items.at(-1)?.body.push(line);
@@ -86,7 +89,7 @@ export function outline(text: string): Item[] {
       rank >= listRank ? !harmless && !/^(?:none|n\/a)\.?$/i.test(head) : isFindingHeading(part, parts[at + 1])
     ) {
       if (rank <= sectionRank) section = '';
-      items.push({ head, body: lines.slice(1).map((line) => line.replace(/^ {1,3}/, '')), section });
+      items.push({ head, number, body: lines.slice(1).map((line) => line.replace(/^ {1,3}/, '')), section });
       openRank = rank;
     } else {
       if (rank < listRank) [section, sectionRank] = [head, rank];

@@ -2,7 +2,7 @@
 import { UnreadableAnswer } from '../core/errors.ts';
 import { findCitation } from './places.ts';
 
-const notReviewed =
+export const notReviewed =
   /\b(?:can ?not|can['’]t|could ?not|couldn['’]t|unable to|not able to|failed to|did ?not|didn['’]t|won['’]t|will not) (?:\w+ ){0,2}(?:review|read|access|see|open|inspect|analy[sz]e|help|assist|comply|complete|finish)\b(?! any (?:bug|defect|issue|problem))|\b(?:I['’]m|I am) sorry\b|\bI apologi[sz]e|\bno (?:diff|code|changes?) (?:was |were )?(?:provided|given|attached)|\b(?:diff|input|prompt) (?:is|was) (?:empty|missing|truncated|cut off)|\b(?:rate|usage) limit (?:reached|exceeded)|\bquota exceeded|^(?:API )?error:|\bpatch is incorrect|\b(?:request(?:ed)?[ _]changes|changes[ _]requested)\b|无法(?:审|读|访问|完成)|抱歉/im;
 const tagged = /\[P[0-3]\]|^[\W\d]{0,12}(?:P[0-3]\b|(?:severity|critical|high|medium|major|bug)\W{0,3}[:\]])/im;
 const defectWords =

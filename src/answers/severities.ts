@@ -5,7 +5,7 @@ const spellings: Record<Severity, string> = {
   P0: 'p0 0 critical blocker fatal 严重 致命',
   P1: 'p1 1 high major error important blocking urgent severe mustfix 高',
   P2: 'p2 2 medium moderate normal warning warn shouldfix 中',
-  P3: 'p3 3 low minor nit nitpick trivial info informational note hint suggestion style optional 低',
+  P3: 'p3 3 low lower minor nit nitpick trivial info informational note hint suggestion style optional 低',
 };
 const byWord = new Map(severities.flatMap((level) => spellings[level].split(' ').map((word) => [word, level])));
 

@@ -170,6 +170,22 @@ describe('lists', () => {
     expect((await claimsOf(text)).map(({ severity }) => severity)).toEqual(['P3', 'P2']);
   });
 
+  const essay =
+    '### 1. Cache the index (High Impact)\n`lib/scan.py` walks the tree each time.\n1. Keep a map.\n### 2. Drop the flag\nNobody sets it.';
+
+  test('a saved essay of numbered points is read, but not one from a live lane', async () => {
+    expect(await claimsOf(essay)).toMatchObject([
+      { file: 'lib/scan.py', line: null, severity: 'P1' },
+      { file: null, severity: 'P2', title: 'Drop the flag' },
+    ]);
+    await expect(readAnswer(essay, { strict: true })).rejects.toThrow(UnreadableAnswer);
+  });
+
+  test.each([`I could not read the diff.\n${essay}`, `${essay}\n### 1. Again\nA recap.`, `${essay}\n### 3. Cut`])(
+    '%j is no essay',
+    async (text) => expect(await attempt(text)).toBeUndefined(),
+  );
+
   test('findings under one numbered heading stay apart', async () => {
     expect(await claimsOf('## 1. Security\n- a.ts:1 trusts the header\n- b.ts:2 logs the token')).toHaveLength(2);
   });
@@ -243,7 +259,6 @@ describe('refused', () => {
 });
 
 describe('properties', () => {
-  const options = { seed: 1, numRuns: 25 };
   const awkward = fc.constantFrom('{"findings":[]}', '```', '"', '\\', '\n', '}]', '[P1]', '中');
   const words = fc.array(fc.oneof(fc.string(), awkward), { maxLength: 3 }).map((parts) => parts.join(''));
   const findings = fc.array(fc.record({ title: words.map((text) => `Bug ${text}`), detail: words }), {
@@ -268,7 +283,7 @@ describe('properties', () => {
           if (read) expect(read.claims).toEqual(whole);
         }
       }),
-      options,
+      { numRuns: fc.readConfigureGlobal().numRuns / 4 },
     ));
 
   test('no prefix of a list is clean', async () => {
@@ -292,7 +307,6 @@ describe('properties', () => {
         const read = await attempt(json({ findings: [{ message: 'Bug', ...fields }] }));
         if (read) expect(read.claims).toHaveLength(1);
       }),
-      { ...options, numRuns: 300 },
     );
   });
 
@@ -305,6 +319,5 @@ describe('properties', () => {
           expect(read?.claims).not.toEqual([]);
         },
       ),
-      { ...options, numRuns: 500 },
     ));
 });
