@@ -27,12 +27,14 @@ export function connect({ apiUrl, token }: Site, say: (text: string) => void): A
     if (worthIt) say(`GitHub's rate limit was reached. Trying again in ${seconds} s.`);
     return worthIt;
   };
+  // GitHub asks for a second between writes, which the plugin keeps. It would add three between those that notify.
+  const throttle = { onRateLimit: wait, onSecondaryRateLimit: wait, triggersNotification: (): boolean => false };
   return new Client({
     auth: token,
     baseUrl: apiUrl,
     userAgent: 'cross-review',
     request: { fetch: ownHostOnly },
-    throttle: { onRateLimit: wait, onSecondaryRateLimit: wait },
+    throttle,
   });
 }
 

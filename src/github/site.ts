@@ -67,10 +67,9 @@ async function chooseRemote({ config, git }: Repository): Promise<{ remote: stri
       .map(async (remote) => ({
         remote,
         // A short form, such as gh:owner/repo, means what `insteadOf` makes of it.
-        address:
-          [await git.text(['ls-remote', '--get-url', '--', remote]), config.get(`remote.${remote}.url`) ?? '']
-            .map(parseRemote)
-            .find(Boolean) ?? undefined,
+        address: [await git.text(['ls-remote', '--get-url', '--', remote]), config.get(`remote.${remote}.url`) ?? '']
+          .map(parseRemote)
+          .find(Boolean),
       })),
   );
   const { GITHUB_REPOSITORY, GH_HOST } = process.env;
