@@ -58,7 +58,7 @@ export function fields(finding: ReportedFinding, detailed = false): Field[] {
 }
 
 export function voteHeading({ lane, model, round }: ReportedVote | Opinion): string {
-  return `${lane} (${model}), round ${round}`;
+  return `${lane}${model === lane ? '' : ` (${model})`}, round ${round}`;
 }
 
 export function voteFields(vote: ReportedVote): Field[] {

@@ -1,7 +1,5 @@
-import { markdownTable } from 'markdown-table';
 import type { Report, ReportedFinding, ReportedVote } from '../core/report.ts';
 import { describePlace } from '../core/vote.ts';
-import { columns } from './columns.ts';
 import {
   codeLines,
   type Field,
@@ -13,18 +11,9 @@ import {
   voteHeading,
 } from './finding-wording.ts';
 import type { RenderContext } from './format.ts';
+import { laneTable } from './lane-table.ts';
 import { codeBlock, codeSpan, escapeBlock, escapeCell, escapeMarkdown } from './markdown-escape.ts';
-import {
-  headline,
-  laneAlignment,
-  laneRemarks,
-  laneTable,
-  progressLines,
-  sections,
-  skippedLines,
-  verdictFacts,
-  verdictWord,
-} from './wording.ts';
+import { headline, laneRemarks, progressLines, sections, skippedLines, verdictFacts, verdictWord } from './wording.ts';
 
 function join(blocks: (string | false | undefined)[]): string {
   return blocks.filter(Boolean).join('\n\n');
@@ -76,7 +65,7 @@ export function verdictMarkdown(report: Report): string {
 }
 
 function roundMarkdown(report: Report): string {
-  const cells = laneTable(report).map((row) => row.map((cell) => (cell === '-' ? cell : escapeCell(cell))));
+  const table = laneTable(report, (cell) => (cell === '-' ? cell : escapeCell(cell)));
   return join([
     `## ${escapeMarkdown(headline(report))}`,
     report.handoff && escapeBlock(report.handoff),
@@ -87,7 +76,7 @@ function roundMarkdown(report: Report): string {
     ]),
     list('Skipped', skippedLines(report), report.skipped.length),
     list('Notes', report.notes),
-    report.lanes.length > 0 && `### Lanes\n\n${markdownTable(cells, { align: laneAlignment, stringLength: columns })}`,
+    table && `### Lanes\n\n${table}`,
     bullets(laneRemarks(report)),
     verdictMarkdown(report),
   ]);

@@ -1,22 +1,11 @@
-import { markdownTable } from 'markdown-table';
 import picocolors from 'picocolors';
 import type { Report, ReportedFinding } from '../core/report.ts';
-import { columns } from './columns.ts';
 import { opinionLine } from './finding-wording.ts';
 import type { RenderContext } from './format.ts';
 import { inert, inertLine } from './inert.ts';
+import { laneTable } from './lane-table.ts';
 import { findingLines, hang, type Page, paragraph, voteLines } from './text-finding.ts';
-import {
-  headline,
-  laneAlignment,
-  laneRemarks,
-  laneTable,
-  progressLines,
-  sections,
-  skippedLines,
-  verdictLine,
-  verdictWord,
-} from './wording.ts';
+import { headline, laneRemarks, progressLines, sections, skippedLines, verdictLine, verdictWord } from './wording.ts';
 
 /** Lines that belong together. A blank line parts two blocks. */
 type Block = string[];
@@ -37,8 +26,7 @@ function edgeLine(text: string, { width, colors }: Page): string[] {
 }
 
 function lanes(report: Report, { width, colors }: Page): Block {
-  const cells = laneTable(report).map((row) => row.map((cell) => inertLine(cell).replaceAll('|', '\\|')));
-  const table = report.lanes.length > 0 ? markdownTable(cells, { align: laneAlignment, stringLength: columns }) : '';
+  const table = laneTable(report, (cell) => inertLine(cell).replaceAll('|', '\\|'));
   const rows = table.split('\n').map((row, index) => {
     if (index < 2) return row && colors.dim(row);
     return report.lanes[index - 2]?.status === 'failed' ? colors.red(row) : row;

@@ -1,22 +1,33 @@
 // What the formats say about a round, as plain sentences. Each format escapes them in its own way.
+import { keyScanner } from '../core/finding.ts';
 import type { Report, ReportedFinding, ReportedLane } from '../core/report.ts';
 import { count, oneLine } from '../core/text.ts';
 import { sumKnown } from '../core/usage.ts';
 import { signed } from './finding-wording.ts';
-import { formatCost, formatSeconds, formatTokens } from './units.ts';
+import { formatCost, formatTokens } from './units.ts';
 
 export interface Section {
   title: string;
   findings: ReportedFinding[];
 }
 
-function sectionTitle({ status, blocking, consensus, severity }: ReportedFinding): string {
+function sectionTitle({ status, blocking, consensus, severity, votes }: ReportedFinding): string {
   if (status !== 'open') return { disputed: 'Disputed', refused: 'Refused', fixed: 'Fixed' }[status];
+  if (blocking && votes.some(({ model }) => model === keyScanner)) return 'Secrets';
   if (blocking) return consensus ? 'Consensus' : 'Single model';
   return severity === 'P3' ? 'Minor' : 'Open, not blocking';
 }
 
-const sectionTitles = ['Consensus', 'Single model', 'Open, not blocking', 'Minor', 'Disputed', 'Refused', 'Fixed'];
+const sectionTitles = [
+  'Secrets',
+  'Consensus',
+  'Single model',
+  'Open, not blocking',
+  'Minor',
+  'Disputed',
+  'Refused',
+  'Fixed',
+];
 
 /** The fix list. What an earlier round fixed is no longer news, and is left out. */
 export function sections({ findings, round }: Report): Section[] {
@@ -56,15 +67,6 @@ export function skippedLines({ skipped }: Report): string[] {
   });
 }
 
-export function laneTable({ lanes }: Report): string[][] {
-  const rows = lanes.map(({ id, model, status, seconds, tokens, costUsd }) => {
-    return [id, model, status, formatSeconds(seconds), formatTokens(tokens), formatCost(costUsd)];
-  });
-  return [['Lane', 'Model', 'Status', 'Time', 'Tokens', 'Cost'], ...rows];
-}
-
-export const laneAlignment = ['', '', '', 'r', 'r', 'r'];
-
 function laneRemark({ id, model, requestedModel, status, reason }: ReportedLane): string[] {
   const because = reason ? `: ${oneLine(reason)}` : '';
   if (status === 'failed') return [`${id} failed${because}`];
@@ -89,11 +91,15 @@ export function isIncomplete({ verdict, coverage }: Report): boolean {
   return verdict === 'inconclusive' || (coverage !== null && coverage.covered < coverage.hunks);
 }
 
+/** What is missing. Lanes are counted only when too few answered: after an edit, enough of them did. */
 function gap({ coverage, lanes, quorum }: Report): string {
-  if (coverage && coverage.covered < coverage.hunks) {
-    return `${coverage.hunks - coverage.covered} of ${count(coverage.hunks, 'hunk')} not read by enough lanes`;
-  }
-  return `${count(lanes.filter((lane) => lane.status === 'ok').length, 'lane')} answered, quorum is ${quorum}`;
+  const { hunks = 0, covered = 0 } = coverage ?? {};
+  const answered = lanes.filter((lane) => lane.status === 'ok').length;
+  const gaps = [
+    covered < hunks && `${covered > 0 ? `${hunks - covered} of ` : ''}${count(hunks, 'hunk')} left to review`,
+    lanes.length > 0 && answered < quorum && `${count(answered, 'lane')} answered, quorum is ${quorum}`,
+  ];
+  return gaps.filter(Boolean).join('; ') || 'the review is not complete';
 }
 
 export function verdictWord({ verdict, override }: Report): string {

@@ -1,37 +1,26 @@
-import { readFileSync } from 'node:fs';
-import { Ajv } from 'ajv';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { renderReport } from '../../src/report/index.ts';
 import { finding, fullReport, report, signature } from '../support/report.ts';
 import { hostileReport, hostileText } from './hostile.ts';
+import { sarifErrors } from './schemas.ts';
 
 const render = (format, input) => renderReport(format, input, { width: 80, color: false });
 const parsed = async (format, input) => JSON.parse(await render(format, input));
-
-// The schema calls itself draft 4, but uses nothing that draft 7 reads otherwise, apart from these two keys.
-const { $schema, id, ...sarifSchema } = JSON.parse(readFileSync('fixtures/sarif/sarif-2.1.0-rtm.5.json', 'utf8'));
-const formats = {
-  uri: (text) => URL.canParse(text),
-  'uri-reference': /^([\w.~!*'()/-]|%[\dA-F]{2})*$/,
-  'date-time': true,
-};
-const validateSarif = new Ajv({ strict: false, unicodeRegExp: false, formats }).compile(sarifSchema);
-const sarifErrors = async (input) => (validateSarif(await parsed('sarif', input)) ? [] : validateSarif.errors);
 
 const unplaced = report({ findings: [finding({ file: null, line: null, endLine: null })] });
 
 test('SARIF validates against the official schema', async () => {
   const twice = report({ notes: ['Same.', 'Same.'] });
   for (const input of [fullReport(), report(), report({ verdict: 'inconclusive' }), unplaced, twice]) {
-    expect(await sarifErrors(input)).toEqual([]);
+    expect(sarifErrors(await parsed('sarif', input))).toEqual([]);
   }
   await fc.assert(
     fc.asyncProperty(hostileText, async (text) => {
-      expect(await sarifErrors(hostileReport(text))).toEqual([]);
+      expect(sarifErrors(await parsed('sarif', hostileReport(text)))).toEqual([]);
     }),
   );
-  expect(validateSarif({ version: '2.1.0', runs: [{}] })).toBe(false);
+  expect(sarifErrors({ version: '2.1.0', runs: [{}] })).not.toEqual([]);
 });
 
 test('SARIF leaves out what is fixed, and suppresses what is refused', async () => {

@@ -1,33 +1,23 @@
-import { readFileSync } from 'node:fs';
-import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { renderReport } from '../../src/report/index.ts';
 import { fullReport, report } from '../support/report.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { hostileReport } from './hostile.ts';
+import { closedSchemaErrors, schemaErrors } from './schemas.ts';
 
 const render = (format, input) => renderReport(format, input, { width: 80, color: false });
-const schemaText = readFileSync('schemas/report.schema.json', 'utf8');
-
-function errorsOf(value, reviver) {
-  const validate = new Ajv({ allowUnionTypes: true }).compile(JSON.parse(schemaText, reviver));
-  return validate(value) ? [] : validate.errors;
-}
-
-/** Closes every object, so that a field which the schema does not describe is an error. */
-const closed = (_, node) => (node?.properties ? { ...node, additionalProperties: false } : node);
 
 test('the schema describes every field of the output', async () => {
   for (const input of [report(), fullReport(), hostileReport('\x1b##[\u202e')]) {
     const output = JSON.parse(await render('json', input));
     expect(output).toEqual(input);
-    expect(errorsOf(output, closed)).toEqual([]);
+    expect(closedSchemaErrors(output)).toEqual([]);
   }
 });
 
 test('the schema admits added fields, but no unknown verdict', () => {
-  expect(errorsOf({ ...fullReport(), added: 1 })).toEqual([]);
-  expect(errorsOf({ ...fullReport(), verdict: 'fine' })).not.toEqual([]);
+  expect(schemaErrors({ ...fullReport(), added: 1 })).toEqual([]);
+  expect(schemaErrors({ ...fullReport(), verdict: 'fine' })).not.toEqual([]);
 });
 
 test('ndjson is one line with a type', async () => {
@@ -46,5 +36,5 @@ test("the command's own output follows the schema", () => {
   });
   const output = JSON.parse(box.run(['aggregate', 'a.json', 'b.json', 'c.json', '--format', 'json']).stdout);
   expect(output.findings).toHaveLength(2);
-  expect(errorsOf(output, closed)).toEqual([]);
+  expect(closedSchemaErrors(output)).toEqual([]);
 });

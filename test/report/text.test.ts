@@ -56,11 +56,23 @@ test('the verdict line says what is known and what to do', async () => {
     'EMPTY: nothing to review. Go on.',
   );
   expect(await lastLine(report({ verdict: 'inconclusive', lanes, next: 'Retry.' }))).toBe(
-    'INCONCLUSIVE: 4 of 4 hunks not read by enough lanes; lanes opus, fable failed. Retry.',
+    'INCONCLUSIVE: 4 hunks left to review; 1 lane answered, quorum is 3; lanes opus, fable failed. Retry.',
   );
   expect(await lastLine(report({ verdict: 'inconclusive', lanes, coverage: null }))).toContain(
     '1 lane answered, quorum is 3',
   );
+});
+
+test('after an edit, the verdict line does not blame the lanes', async () => {
+  const after = (covered) =>
+    lastLine(report({ verdict: 'inconclusive', coverage: { hunks: 4, covered }, next: 'Go.' }));
+  expect(await after(3)).toBe('INCONCLUSIVE: 1 of 4 hunks left to review. Go.');
+  expect(await after(4)).toBe('INCONCLUSIVE: the review is not complete. Go.');
+});
+
+test('the lane table leaves out the columns that say nothing', async () => {
+  const lanes = [lane('saved', { seconds: 0, tokens: null, costUsd: null })];
+  expect(await render(report({ lanes }))).toContain('| Lane  | Status |\n| ----- | ------ |\n| saved | ok     |\n');
 });
 
 test.each(['blocked', 'inconclusive', 'clear'])(
