@@ -1,4 +1,4 @@
-// Grouping and ordering 600 scripted votes takes under 100 ms, and 6,000 under 2 s.
+// Grouping and ordering 18 scripted votes takes under 10 ms, 600 under 100 ms, and 6,000 under 2 s.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,6 +10,7 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const lanes = 6;
 const runs = 5;
 const cases = [
+  { size: 18, targetMs: 10 },
   { size: 600, targetMs: 100 },
   { size: 6000, targetMs: 2000 },
 ];

@@ -45,7 +45,7 @@ export function groupVotes<V extends Vote>(
   const profiles = entries.map(({ vote }) => profileOf(vote, read));
   const findingOf = entries.map(({ finding }) => finding);
   const links = linksBetween(profiles);
-  const clusters = cluster(findingOf, links);
+  const clusters = cluster(profiles, findingOf, links);
   const merits = meritsOf(profiles, clusters, links);
 
   for (const { members, known: finding } of clusters) {

@@ -3,6 +3,7 @@ export const fillers = `
   a an the and or but if then else so as at by for from in into of on onto to with without is are was were be been being
   it its this that these those which who when where while what will would can could may might should must do does did
   has have had not no nor than there their they them we you your also only just any all each other such via per eg ie
+  don doesn didn isn aren wasn hasn won wouldn
   etc now still here because instead rather both either even more most some very about after before over up out
   bug issue problem risk possible potential potentially incorrect incorrectly wrong always never every cause causes causing lead leads
   leading missing make makes use uses used using

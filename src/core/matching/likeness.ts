@@ -1,5 +1,6 @@
 import { distanceBetween, gapBetween, sameQuote } from './place.ts';
 import { meaningOf, type Profile } from './profile.ts';
+import { onlyNameSubject, swapsSubject } from './titles.ts';
 
 // Wording this far apart is no evidence either way, and most pairs end here.
 const faintest = 0.12;
@@ -16,6 +17,7 @@ const pointingAtEachOther = 1.2;
 const elsewhereWithNames = 0.8;
 const elsewhereWithName = 0.5;
 const elsewhere = 0.2;
+const lookAlike = 0.55;
 const listedTogether = 0.25;
 const listedApart = -3;
 
@@ -36,18 +38,33 @@ function remoteFactor(a: Profile, b: Profile): number {
   return links === 1 && a.heading !== b.heading ? elsewhereWithName : elsewhere;
 }
 
-/** Two defects in one piece of code share its names too, so agreeing on little else counts for little there. */
+/** Two defects in one piece of code share its names and subject, so agreeing on little else counts for little there. */
 function localFactor(a: Profile, b: Profile): number {
   if (a.foreign !== b.foreign) return 1;
   let shared = 0;
   let named = 0;
+  const others: string[] = [];
   a.terms.forEach((weight, term) => {
     const product = weight * (b.terms.get(term) ?? 0);
+    if (product === 0) return;
     shared += product;
-    if (product > 0 && (a.nameTerms.has(term) || b.nameTerms.has(term))) named += product;
+    if (a.nameTerms.has(term) || b.nameTerms.has(term)) named += product;
+    else others.push(term);
   });
   const kinds = hasOwnKind(a, b) || hasOwnKind(b, a) ? otherKind : 1;
-  return kinds * (1 - nameDiscount * (named / shared) ** 2);
+  return kinds * (1 - nameDiscount * (onlyNameSubject(others, a, b) ? 1 : named / shared) ** 2);
+}
+
+/** Its title names code that the other vote never mentions. */
+function hasOwnName({ title }: Profile, other: Profile): boolean {
+  return title.some(
+    ({ code, kind, filler, key }) => code && !kind && !filler && !other.terms.has(key) && !other.source.has(key),
+  );
+}
+
+/** A later vote about other lines and other code may be a look-alike, which must not hide behind a refused finding. */
+function mayBeLookAlike(a: Profile, b: Profile): boolean {
+  return a.vote.round !== b.vote.round && (hasOwnName(a, b) || hasOwnName(b, a));
 }
 
 function placeFactor(a: Profile, b: Profile, gap: number | null): number {
@@ -55,21 +72,8 @@ function placeFactor(a: Profile, b: Profile, gap: number | null): number {
   const nearness = 1 / (1 + (distanceBetween(a.vote, b.vote, gap) / nearLines) ** 2);
   if (gap === 0) return (1 + (samePlace - 1) * nearness) * localFactor(a, b);
   const remote = remoteFactor(a, b);
-  return nearness < 0.05 ? remote : remote + (samePlace * localFactor(a, b) - remote) * nearness;
-}
-
-/** One sentence with another subject, as in "No null check on user" and "No null check on order". */
-function swapsSubject(a: Profile, b: Profile): boolean {
-  const shortest = Math.min(a.title.length, b.title.length);
-  let start = 0;
-  let end = 0;
-  while (start < shortest && a.title[start]?.key === b.title[start]?.key) start++;
-  while (start + end < shortest && a.title.at(-1 - end)?.key === b.title.at(-1 - end)?.key) end++;
-  const frame = start + end;
-  if ((Math.max(a.title.length, b.title.length) - frame) * 3 > frame) return false;
-  const hasOwnSubject = ({ title }: Profile, other: Profile): boolean =>
-    title.slice(start, title.length - end).some((word) => !word.filler && !other.terms.has(meaningOf(word)));
-  return hasOwnSubject(a, b) && hasOwnSubject(b, a);
+  const factor = nearness < 0.05 ? remote : remote + (samePlace * localFactor(a, b) - remote) * nearness;
+  return mayBeLookAlike(a, b) ? factor * lookAlike : factor;
 }
 
 /** Its title names kinds of defect, and the other vote mentions none of them. */

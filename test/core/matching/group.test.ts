@@ -53,6 +53,17 @@ describe('a round', () => {
     expect(groups).toHaveLength(1);
   });
 
+  test('keeps two defects apart when some lanes list both and others blur them', () => {
+    const listed = ['a', 'b'].flatMap((lane) => [
+      vote(lane, 'a.ts:10', 'The path parameter reaches open and reads local files'),
+      vote(lane, 'a.ts:10', 'The path parameter reaches urlopen and reads remote hosts', '', { index: 1 }),
+    ]);
+    const blurred = ['c', 'd', 'e'].map((lane) =>
+      vote(lane, 'a.ts:10', 'The path parameter reads local files and remote hosts'),
+    );
+    expect(groupVotes([...listed, ...blurred]).groups).toHaveLength(2);
+  });
+
   test('joins a finding that a lane wrote twice', () => {
     expect(groupVotes([overflow('a'), overflow('a', { index: 1 })]).groups).toHaveLength(1);
   });
@@ -108,6 +119,40 @@ describe('a later round', () => {
     const fresh = lanes.map((lane) => later(lane, `a.ts:${line}`, 'parseRange accepts a negative input'));
     const { groups, joined } = groupVotes(fresh, [lanes.map((lane) => overflow(lane))]);
     expect([lanesOf(groups), joined]).toEqual([[lanes], [[]]]);
+  });
+
+  test('matches a rewording although the lanes copied each other', () => {
+    const lanes = ['a', 'b', 'c', 'd', 'e', 'f'];
+    const fresh = lanes.map((lane) => later(lane, 'a.ts:10', 'Integer overflow in parseRange'));
+    expect(groupVotes(fresh, [lanes.map((lane) => overflow(lane))]).groups).toEqual([]);
+  });
+
+  test('matches its title on the same lines, however the details differ', () => {
+    const lanes = ['a', 'b', 'c'];
+    const known = lanes.map((lane) =>
+      vote(lane, 'a.ts:10', 'Wrong total', 'Shipping gets added before tax is worked out.'),
+    );
+    const fresh = lanes.map((lane) => later(lane, 'a.ts:10', 'Wrong total', 'Freight must stay outside the VAT base.'));
+    expect(groupVotes(fresh, [known]).groups).toEqual([]);
+  });
+
+  test('keeps the same mistake in other code nearby out of a known finding', () => {
+    const title = (name) => `Untrusted bytes from the request reach ${name}, allowing code execution`;
+    const known = [[vote('a', 'a.py:10', title('load_all()'))]];
+    const again = (title) => groupVotes([later('b', 'a.py:13', title)], known).joined[0];
+    expect(again('Code execution: load_all() gets untrusted request bytes')).toHaveLength(1);
+    expect(again('Code execution: read_pickle() gets untrusted request bytes')).toHaveLength(0);
+  });
+
+  test('keeps another defect of the same call out of a known finding, when each side agrees in itself', () => {
+    const lanes = ['a', 'b', 'c'];
+    const known = lanes.map((lane) =>
+      vote(lane, 'a.ts:10', 'The image download accepts any internal host from the user'),
+    );
+    const fresh = lanes.map((lane) =>
+      later(lane, 'a.ts:10', 'Certificates go unverified for the host of an image download'),
+    );
+    expect(groupVotes(fresh, [known]).joined).toEqual([[]]);
   });
 
   test('gives a vote to only one of two known findings that look alike', () => {

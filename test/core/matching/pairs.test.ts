@@ -117,6 +117,16 @@ test.each([
       'renderTotal formats the result of getPrice as dollars, but it is now in cents.',
     ],
   ],
+  [
+    'two claims about one subject whose details agree',
+    ['a.ts:10', 'Balance update is not in a transaction', 'If the credit fails after the debit, the money is gone.'],
+    ['a.ts:10', 'Balance update is not atomic', 'A crash between the debit and the credit loses money.'],
+  ],
+  [
+    'one claim about an identifier with two endings',
+    ['a.ts:10', 'Close fileHandle before returning early'],
+    ['a.ts:10', 'Close fileHandle before leaving the loop'],
+  ],
   ['a vote with no place', ['', 'parseRange overflows on large input'], ['a.ts:24', 'Integer overflow in parseRange']],
   [
     'a vote with a file and no line',
@@ -234,6 +244,26 @@ test.each([
     'two defects of one call',
     ['a.ts:10', 'fetch has no timeout', 'A slow server hangs the request forever.'],
     ['a.ts:10', 'fetch follows a user-supplied URL', 'An attacker can make the server request internal hosts.'],
+  ],
+  [
+    'two claims about the subject that opens both titles',
+    ['a.ts:10', 'The retry loop never stops on a 401'],
+    ['a.ts:10', 'The retry loop has no backoff delay'],
+  ],
+  [
+    'two claims about the subject that ends both titles',
+    ['a.ts:10', 'Wrong status code in the error response'],
+    ['a.ts:10', 'Stack trace in the error response'],
+  ],
+  [
+    'one complaint about two nouns, each with its own effect',
+    ['a.ts:10', 'Missing validation of the amount allows negative transfers'],
+    ['a.ts:10', 'Missing validation of the recipient allows transfers to closed accounts'],
+  ],
+  [
+    'two claims that share only a contraction',
+    ['a.ts:10', "It doesn't paginate"],
+    ['a.ts:10', "Export doesn't compress"],
   ],
   ['two generic titles on one line', ['a.ts:10', 'Missing input validation'], ['a.ts:10', 'Missing error handling']],
   [
