@@ -150,7 +150,7 @@ describe('a later round', () => {
       vote(lane, 'a.ts:10', 'The image download accepts any internal host from the user'),
     );
     const fresh = lanes.map((lane) =>
-      later(lane, 'a.ts:10', 'Certificates go unverified for the host of an image download'),
+      later(lane, 'a.ts:10', 'TLS certificates go unverified for the remote host of an image download'),
     );
     expect(groupVotes(fresh, [known]).joined).toEqual([[]]);
   });
