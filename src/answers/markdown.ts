@@ -67,7 +67,7 @@ function claimOf({ head, body, section }: Item, index: number, essay: boolean): 
     throw new UnreadableAnswer(`its list item "${shorten(head, 40)}" cites no path:line`);
   return {
     ...words,
-    ...(where ?? { ...nowhere, file: fileNamedIn(text) }),
+    ...(where ?? { ...nowhere, file: fileNamedIn(text) ?? fileNamedIn(head) }),
     severity: severity ?? severityOf(section) ?? 'P2',
   };
 }

@@ -11,6 +11,7 @@ const saysClean =
   /\b(?:no|(?:not|didn['’]t) (?:find|see) any) (?:(?:real|actual|actionable|new|concrete|genuine|correctness) ){0,2}(?:bugs?|defects?|issues?|problems?|findings?|regressions?)\b|\b(?:found nothing(?: wrong)?|nothing to (?:report|flag))\b|\b(?:is|are|looks?) (?:clean|correct|good|fine|sound)\b|\bLGTM\b|(?:未|没有)发现/gi;
 const reservation = /\b(?:but|however|except|otherwise|although|apart from|aside from|besides)\b|但|除了/i;
 const supposition = /\b(?:if|when|would|should|unless|not sure)\b/i;
+const discovery = /\b(?:found|noticed|spotted|regressions?)\b/i;
 const courtesy =
   /^(?:#+ \w|here\b|below\b|(?:my |the |final )?(?:review|result|answer|json|output)\b|done\b|ok(?:ay)?\b|sure\b|thanks\b|hope\b|let me know\b|I(?:['’]ve| have)? (?:\w+ )?(?:reviewed|read|checked|looked)\b)/i;
 
@@ -27,8 +28,10 @@ function namesDefect(text: string): boolean {
   return findCitation(text) !== undefined || /^[ \t]*(?:[-*+]|\d+[.)]) /m.test(text) || defectWords.test(text);
 }
 
+/** Every sentence must be one: a polite opening may lead to a defect. */
 function isCourtesy(text: string): boolean {
-  return text.length < 120 && courtesy.test(text) && !reservation.test(text) && !namesDefect(text);
+  if (text.length >= 120 || reservation.test(text) || namesDefect(text) || discovery.test(text)) return false;
+  return text.split(/[.!?:;]\s+|\s*\n\s*/).every((sentence) => courtesy.test(sentence));
 }
 
 /** Prose around an empty list must be mere courtesy, or end by saying without reservation that nothing was found. */

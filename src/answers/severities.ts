@@ -12,8 +12,10 @@ const byWord = new Map(severities.flatMap((level) => spellings[level].split(' ')
 /** Reads "P1", 1, "HIGH", "🔴 High priority" and "P1 (urgent)". */
 export function severityOf(value: unknown): Severity | undefined {
   if (typeof value !== 'string' && typeof value !== 'number') return undefined;
-  if (/\d[.\d/]/.test(String(value))) return undefined;
-  const words = String(value).match(/[a-z\d\u4e00-\u9fff]+/gi) ?? [];
+  // Full-width letters, as a Chinese or Japanese keyboard gives them.
+  const text = String(value).normalize('NFKC');
+  if (/\d[.\d/]/.test(text)) return undefined;
+  const words = text.match(/[a-z\d\u4e00-\u9fff]+/gi) ?? [];
   return byWord.get(normalName(words.join(''))) ?? byWord.get(normalName(words[0] ?? ''));
 }
 
