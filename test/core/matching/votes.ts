@@ -1,3 +1,5 @@
+import { groupVotes } from '../../../src/core/matching/index.ts';
+
 /** A vote at "file:line-endLine". Its lane is also its model unless `rest` says otherwise. */
 export function vote(lane, place, title, detail = '', rest = {}) {
   const [file, line, endLine = line] = place.split(/[:-]/);
@@ -18,3 +20,6 @@ export function vote(lane, place, title, detail = '', rest = {}) {
     ...rest,
   };
 }
+
+/** The pair is a whole round, where word counts say next to nothing about which words are rare. */
+export const defectsIn = (a, b) => groupVotes([vote('sol', ...a), vote('fable', ...b)]).groups.length;
