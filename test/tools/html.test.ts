@@ -110,7 +110,7 @@ test('it reads with no diff, no script and a narrow screen', async () => {
 
 test('an inconclusive round with no finding says so first', async () => {
   const page = await open({ report: report({ verdict: 'inconclusive' }) });
-  expect(await page.locator('body').innerText()).toMatch(/^INCONCLUSIVE[\s\S]*4 of 4 hunks not read/);
+  expect(await page.locator('body').innerText()).toMatch(/^INCONCLUSIVE[\s\S]*4 hunks left to review/);
 });
 
 test('markup in any field stays text', async () => {
