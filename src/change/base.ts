@@ -1,8 +1,43 @@
+import { join } from 'node:path';
 import { UsageError } from '../core/errors.ts';
 import type { Pin } from '../core/review.ts';
+import { readIfPresent } from '../system/files.ts';
 import type { Branch, Repository } from '../system/repository.ts';
-import { commitsBetween, latestShared, mergeBase, parentOf, treeOf } from './revisions.ts';
+import { commitsBetween, isAncestor, latestShared, mergeBase, parentOf, treeOf } from './revisions.ts';
 import type { Scope } from './select.ts';
+
+/** An unfinished review keeps its base, but for pulled work beneath it. Pushing the reviewed work does not move it. */
+async function pastPulledWork(
+  repository: Repository,
+  head: string,
+  branch: Branch,
+  pinned: string,
+  pin: Pin,
+): Promise<string> {
+  const pulled = await latestShared(repository, head, branch.tips.slice(1));
+  if (!pulled || pulled === pinned || !pin.head || !(await isAncestor(repository, pinned, pulled))) return pinned;
+  const list = (...range: string[]): Promise<string | null> =>
+    repository.git.ask(['rev-list', '--no-merges', ...range, `^${pinned}`, '--']);
+  // By patch, since a rebase gives the same work other ids.
+  const [reviewed, unpushed] = await Promise.all([
+    list(pin.head),
+    list('--cherry-pick', '--right-only', `${pulled}...${pin.head}`),
+  ]);
+  return reviewed && reviewed === unpushed ? pulled : pinned;
+}
+
+/** Halfway through a merge of the base branch, the work tree already holds that branch's commits. */
+async function branchBase(
+  repository: Repository,
+  { end }: Scope,
+  head: string,
+  { name, tips }: Branch,
+): Promise<string> {
+  const base = await mergeBase(repository, head, tips, name);
+  const merging = end === 'work tree' && readIfPresent(join(repository.gitDir, 'MERGE_HEAD'))?.split('\n')[0];
+  const merged = merging && (await latestShared(repository, merging, tips));
+  return merged && (await isAncestor(repository, base, merged)) ? merged : base;
+}
 
 /** On the default branch: the work since the last cleared commit that was not pulled. */
 async function recentBase(
@@ -14,7 +49,8 @@ async function recentBase(
 ): Promise<string> {
   const { emptyTree } = repository;
   const pinned = pin && (pin.base === emptyTree ? emptyTree : await latestShared(repository, head, [pin.base]));
-  if (pin && pinned && (!pin.cleared || pin.tree === tree)) return pinned;
+  if (pin?.cleared && pinned && pin.tree === tree) return pinned;
+  if (pin && pinned && !pin.cleared) return pastPulledWork(repository, head, branch, pinned, pin);
   const cleared =
     pin && pinned && (await commitsBetween(repository, pinned, head)).find((commit) => commit.tree === pin.tree);
   // A tree that cleared with uncommitted work clears no commit, so the pin stays.
@@ -26,16 +62,12 @@ async function recentBase(
   return somethingLeft ? base : parentOf(repository, head);
 }
 
-export async function baseOf(
-  repository: Repository,
-  { head, start }: Scope,
-  tree: Promise<string>,
-  pin?: Pin,
-): Promise<string> {
+export async function baseOf(repository: Repository, scope: Scope, tree: Promise<string>, pin?: Pin): Promise<string> {
+  const { head, start } = scope;
   if (head === null) return repository.emptyTree;
   switch (start.kind) {
     case 'branch':
-      return mergeBase(repository, head, start.branch.tips, start.branch.name);
+      return branchBase(repository, scope, head, start.branch);
     case 'commit':
       return mergeBase(repository, head, [start.commit], start.name);
     case 'recent':

@@ -45,9 +45,14 @@ function contentsOf({ files, skipped }: FileDiff): Contents {
   };
 }
 
-function describe({ name, start, end, paths }: Scope, base: string, size: string, uncommitted: boolean): string {
+function describe(
+  { name, start, end, paths, givenBase }: Scope,
+  base: string,
+  size: string,
+  uncommitted: boolean,
+): string {
   const what = {
-    branch: `${name} against ${start.kind === 'branch' ? start.branch.name : ''}`,
+    branch: `${name} against ${start.kind === 'branch' ? (start.branch.name === name ? givenBase : start.branch.name) : ''}`,
     commit: `${name} since ${start.kind === 'commit' ? start.name : ''}`,
     recent: `${name} since ${base}`,
     parent: name,

@@ -1,5 +1,6 @@
-import { relative, resolve, sep } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import { UsageError } from '../core/errors.ts';
+import { readIfPresent } from '../system/files.ts';
 import { type Branch, defaultBranch, findBranch, type Repository } from '../system/repository.ts';
 import { commitOf, isAncestor } from './revisions.ts';
 
@@ -85,6 +86,14 @@ async function endsOf(
   return { from: from || 'HEAD', to: to || 'HEAD' };
 }
 
+/** HEAD is detached during a rebase, but the work and its findings are still the branch's. */
+function branchBeingRebased({ gitDir }: Repository): string | null {
+  const names = ['rebase-merge', 'rebase-apply'].map(
+    (folder) => readIfPresent(join(gitDir, folder, 'head-name')) ?? '',
+  );
+  return /^refs\/heads\/(.+)/.exec(names.join(''))?.[1] ?? null;
+}
+
 export async function selectScope(repository: Repository, selection: Selection): Promise<Scope> {
   const paths = (selection.paths ?? []).map((path) => {
     const inside = pathFromRoot(repository, path);
@@ -92,7 +101,8 @@ export async function selectScope(repository: Repository, selection: Selection):
       throw new UsageError(`${path} is outside this repository. Give a path inside ${repository.root}.`);
     return inside || '.';
   });
-  const { head, branch } = repository;
+  const { head } = repository;
+  const branch = repository.branch ?? branchBeingRebased(repository);
   const here = { head, branch, name: branch ?? 'the detached HEAD' };
   const pathKey = paths.toSorted().join('\0');
   if (selection.commit !== undefined) {

@@ -28,8 +28,7 @@ interface FileEdit {
 /** The difference between two snapshots, by old path. */
 export type Edits = Map<string, FileEdit>;
 
-// A shorter text, such as a closing brace, is found anywhere and proves no move.
-const shortestMovableText = 12;
+const distinctiveText = 12;
 // Past this the whole file counts as edited, which keeps the ledger small.
 const mostPlacesInFile = 50;
 
@@ -110,28 +109,51 @@ function movedTo<A extends Anchor>(anchor: A, file: string | null, line: number)
   return { ...anchor, file, line, endLine: anchor.endLine === null ? null : line + length - 1, changed: false };
 }
 
+interface Landing {
+  file: string;
+  line: number;
+  text: string;
+}
+
+/** Where the edits added lines that `search` picks. An older twin of the code would not show that this copy survived. */
+function landings(edits: Edits, length: number, search: (lines: string[]) => number[]): Landing[] {
+  return [...edits.values()].flatMap(({ file, stretches }) =>
+    stretches.flatMap((stretch) =>
+      search(stretch.map(({ text }) => text)).flatMap((offset) => {
+        const found = stretch.slice(offset, offset + length);
+        const text = found.map((line) => line.text.trim()).join('');
+        return found.some(({ sign }) => sign === '+')
+          ? [{ file: file.path, line: found[0]?.newLine as number, text }]
+          : [];
+      }),
+    ),
+  );
+}
+
+/** A brace turns up anywhere and proves no move. A short statement does if it turns up once. */
+function telling(found: Landing[]): Landing | undefined {
+  const [first] = found;
+  return first && /\w{3}/.test(first.text) && (found.length === 1 || first.text.length >= distinctiveText)
+    ? first
+    : undefined;
+}
+
 /** Follows an anchor through edits. Lines that were moved or put back are found by their fingerprint. */
-export function follow<A extends Anchor>(anchor: A, edits: Edits): A {
+export function follow<A extends Anchor & { quote?: string }>(anchor: A, edits: Edits): A {
   const { place, touched } = movePlace(anchor, edits);
   const moved = { ...anchor, file: place.file, line: place.line, endLine: place.endLine };
   if (!touched && !anchor.changed) return moved;
   const { print } = anchor;
-  if (!print) return { ...moved, changed: true };
-  const length = Number.parseInt(print, 10);
-  for (const { file, stretches } of edits.values()) {
-    for (const stretch of stretches) {
-      const texts = stretch.map(({ text }) => text);
-      for (const offset of occurrences(print, texts)) {
-        const found = stretch.slice(offset, offset + length);
-        const line = found[0]?.newLine as number;
-        const inPlace = file.path === place.file && line === place.line;
-        const telling = found.map(({ text }) => text.trim()).join('').length >= shortestMovableText;
-        // Only added lines count: an older twin of the code does not show that this copy survived.
-        if (found.some(({ sign }) => sign === '+') && (inPlace || telling)) return movedTo(anchor, file.path, line);
-      }
-    }
-  }
-  return { ...moved, changed: true };
+  const same = print ? landings(edits, Number.parseInt(print, 10), (lines) => occurrences(print, lines)) : [];
+  const found = same.find(({ file, line }) => file === place.file && line === place.line) ?? telling(same);
+  if (found) return movedTo(anchor, found.file, found.line);
+
+  // Code that left a deleted file and was edited on the way may still hold the quote.
+  const quote = anchor.quote?.trim().split('\n')[0]?.trim();
+  const orphaned = quote && edits.get(anchor.file ?? '')?.file.status === 'deleted';
+  const quoted =
+    orphaned && telling(landings(edits, 1, (lines) => lines.flatMap((text, n) => (text.includes(quote) ? [n] : []))));
+  return { ...(quoted ? movedTo(anchor, quoted.file, quoted.line) : moved), changed: true };
 }
 
 /** Finds an anchor in a snapshot that it has no history with, as after an import. */

@@ -20,6 +20,8 @@ export interface CastVote extends Vote, Anchor {
   outsideDelta?: boolean;
   /** Only one model answered in its round, so it had no chance of consensus. */
   alone?: boolean;
+  /** It was cast on uncommitted work, which can be taken to any branch. */
+  uncommitted?: boolean;
 }
 
 export interface Refusal extends Signature {

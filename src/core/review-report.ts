@@ -132,6 +132,8 @@ export function withVerdict(review: CurrentReview, { trend, verdict }: Report): 
   return {
     ...review,
     history: trend,
-    pin: speaksForPin ? { base: pin.base, tree: snapshot.tree, cleared: verdict === 'clear' } : pin,
+    pin: speaksForPin
+      ? { base: pin.base, head: snapshot.head, tree: snapshot.tree, cleared: verdict === 'clear' }
+      : pin,
   };
 }

@@ -79,6 +79,7 @@ export interface Round {
 /** On the default branch: the base, which stays put until `tree` is cleared and new work arrives. */
 export interface Pin {
   base: string;
+  head: string | null;
   tree: string;
   cleared: boolean;
 }

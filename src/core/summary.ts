@@ -19,7 +19,16 @@ export interface Standing {
 
 export const leftRemark = 'its file has left the change';
 
-function reportedVote({ print, changed, inChange, nowhere, outsideDelta, alone, ...vote }: CastVote): ReportedVote {
+function reportedVote({
+  print,
+  changed,
+  inChange,
+  nowhere,
+  outsideDelta,
+  alone,
+  uncommitted,
+  ...vote
+}: CastVote): ReportedVote {
   return vote;
 }
 

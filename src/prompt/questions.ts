@@ -22,10 +22,11 @@ function codeFor(finding: Finding, files: Map<string, string[]>, margin: number,
 }
 
 /** Asks whether an open finding is still there. */
-export function recheckPart(finding: Finding, files: Map<string, string[]>): Part {
+export function recheckPart(finding: Finding, files: Map<string, string[]>, left: boolean): Part {
   const { file, detail, quote, changed } = shownVote(finding);
   const was = changed && quote ? `It was: ${shorten(oneLine(quote), 160)}\n` : '';
-  const text = `${findingLine(finding)}\n${detail && `${shorten(oneLine(detail), 400)}\n`}${was}${codeFor(finding, files, 2)}\n`;
+  const moved = left ? 'Its file is no longer in the change.\n' : '';
+  const text = `${findingLine(finding)}\n${detail && `${shorten(oneLine(detail), 400)}\n`}${was}${codeFor(finding, files, 2)}${moved}\n`;
   return makePart({ id: questionId(finding), path: file ?? '', heading: '', text, from: 0, to: 0 });
 }
 

@@ -39,7 +39,7 @@ export const answerFormat = `# Answer
 Reply with one JSON object and nothing else. Its "findings" is a list, empty if you have none, of objects with:
 file, line, endLine, severity (P0-P3), category (one word), title (under 80 characters), detail (trigger and harm, in two or three sentences), quote (the first cited line, exactly, without its number), fix (one or two sentences).`;
 
-const recheckRule = `Earlier rounds raised these. Do not list them in "findings" again. Answer each in a "checks" list of objects with: id, status ("fixed" if the defect is gone from the code as it is now, else "present"), reason (one sentence).`;
+const recheckRule = `Earlier rounds raised these. List one in "findings" only if it has moved to another file. Answer each in a "checks" list of objects with: id, status ("fixed" if the defect is gone from the code as it is now, else "present"), reason (one sentence).`;
 
 /** Two lanes on one model start from different files, since a model reads the start of a prompt best. */
 function inTurn(files: Part[][], turn: number): Part[][] {

@@ -101,6 +101,7 @@ export async function askForReviews(sitting: Sitting, assignments: Assignment[])
       return {
         claims: located.map((claim) => ({
           ...claim,
+          uncommitted: session.review.snapshot.uncommitted,
           outsideDelta: round.later && outside(claim) && hunksAt(session.review.snapshot.files, claim).length > 0,
         })),
         checks: await safeChecks(checks),

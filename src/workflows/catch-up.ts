@@ -53,7 +53,7 @@ async function lineageOf({ target }: Context, { snapshot, round }: CurrentReview
   return new Set([...snapshot.commits, ...(former ? former.split('\n') : [])]);
 }
 
-type Kinship = 'ancestor' | 'shares commits' | 'shares hunks';
+type Kinship = 'ancestor' | 'shares commits' | 'shares code';
 
 function kinshipOf(other: CurrentReview, review: CurrentReview, lineage: Set<string>): Kinship | undefined {
   const [theirs, ours] = [other.snapshot, review.snapshot];
@@ -62,8 +62,19 @@ function kinshipOf(other: CurrentReview, review: CurrentReview, lineage: Set<str
   if (theirs.key === ours.key || lineage.has(theirs.commits[0] ?? '')) return 'ancestor';
   if (theirs.commits.some((commit) => lineage.has(commit))) return 'shares commits';
   if (bothDetached) return 'shares commits';
-  const hunks = new Set(hunkIds(ours.files));
-  return hunkIds(theirs.files).some((id) => hunks.has(id)) ? 'shares hunks' : undefined;
+  return other.findings.some(mayBeHere(theirs, ours)) ? 'shares code' : undefined;
+}
+
+/** With no commit in common: a finding in a hunk that both changes have, or on uncommitted work in one of our files. */
+function mayBeHere(theirs: Snapshot, ours: Snapshot): (finding: Finding) => boolean {
+  const [hunks, paths] = [new Set(hunkIds(ours.files)), new Set(ours.files.map(({ path }) => path))];
+  return (finding) => {
+    const vote = shownVote(finding);
+    return (
+      paths.has(vote.file ?? '') &&
+      (vote.uncommitted === true || hunksAt(theirs.files, vote).some(([id]) => hunks.has(id)))
+    );
+  };
 }
 
 async function findingsFrom(
@@ -73,10 +84,8 @@ async function findingsFrom(
   round: number,
 ): Promise<Finding[]> {
   const { snapshot } = change;
-  const ours = new Set(hunkIds(snapshot.files));
-  const inSharedHunk = (finding: Finding): boolean =>
-    hunksAt(other.snapshot.files, shownVote(finding)).some(([id]) => ours.has(id));
-  const candidates = other.findings.filter((finding) => kinship !== 'shares hunks' || inSharedHunk(finding));
+  const candidates =
+    kinship === 'shares code' ? other.findings.filter(mayBeHere(other.snapshot, snapshot)) : other.findings;
   const left = leftChange({ ...snapshot, narrowed: false });
   // Whoever takes a review's coverage takes its findings. A sibling's are ours only if the very code is here too.
   const isHere = (finding: Finding): boolean =>
@@ -93,7 +102,9 @@ async function findingsFrom(
 async function inherit(context: Context, own: CurrentReview, shelves: Shelf[]): Promise<CurrentReview> {
   const others = shelves.flatMap((shelf) => {
     const other = readOther(shelf, loadReview);
-    return other?.snapshot && !other.partial && other.snapshot.files.length > 0 ? [other as CurrentReview] : [];
+    return other?.snapshot && !other.partial && other.snapshot.files.length + other.findings.length > 0
+      ? [other as CurrentReview]
+      : [];
   });
   if (others.length === 0 || own.snapshot.files.length === 0) return own;
   const lineage = await lineageOf(context, own);
@@ -106,7 +117,7 @@ async function inherit(context: Context, own: CurrentReview, shelves: Shelf[]): 
   kin.sort((a, b) => closeness(b) - closeness(a));
 
   const parent =
-    own.round || own.findings.length > 0 ? undefined : kin.find(({ kinship }) => kinship !== 'shares hunks')?.other;
+    own.round || own.findings.length > 0 ? undefined : kin.find(({ kinship }) => kinship !== 'shares code')?.other;
   let review = own;
   if (parent) {
     const { coverage, round, history, overrides } = parent;

@@ -42,7 +42,10 @@ async function openTrees(repository: Repository, scope: Scope, request: Request,
   const onDefault = scope.start.kind === 'recent';
   // On the default branch, work that follows a cleared stretch is a new review.
   const previous = onDefault && pin?.cleared && pin.base !== base ? newReview(stored) : stored;
-  const review = { ...previous, pin: onDefault && pin?.base !== base ? { base, tree, cleared: false } : pin };
+  const review = {
+    ...previous,
+    pin: onDefault && pin?.base !== base ? { base, head: scope.head, tree, cleared: false } : pin,
+  };
   const change = await gitChange(repository, scope, { base, tree, ignore: config.settings.ignore }, review.snapshot);
   return { config, change, review };
 }

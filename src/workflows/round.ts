@@ -54,9 +54,10 @@ function withoutLanes(session: Session): Session {
 async function playRound(target: Target, request: RoundRequest, progress: Progress): Promise<Result> {
   const opening = await withLock(target.shelf.writeLock, async () => {
     const session = withRequest(await openSession(target, request), request);
-    if (!needsLanes(session.review)) return withoutLanes(session);
-    const { beginRound } = await import('./sitting.ts');
-    return beginRound(session, request, progress);
+    if (needsLanes(session.review)) return (await import('./sitting.ts')).beginRound(session, request, progress);
+    // A wrong name is an error even when no lane is needed.
+    if (request.lanes) await (await import('../panel/choose.ts')).choosePanel(session.config.settings, request.lanes);
+    return withoutLanes(session);
   });
   const ended = typeof opening === 'function' ? await opening() : opening;
   forgetBackgroundError(target.shelf);

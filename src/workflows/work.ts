@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { ancestorsOf } from '../change/skip.ts';
 import { readLines } from '../change/source.ts';
+import { leftChange } from '../core/carry.ts';
 import { UsageError } from '../core/errors.ts';
 import { shownVote, statusOf } from '../core/finding.ts';
 import type { Lane } from '../core/lane.ts';
@@ -82,6 +83,7 @@ export async function workOf(session: Session): Promise<Work> {
     ),
     messagesFor(session, later),
   ]);
+  const left = leftChange(snapshot);
   const refused = findings.filter((finding) => statusOf(finding) === 'refused');
   return {
     brief: {
@@ -96,7 +98,7 @@ export async function workOf(session: Session): Promise<Work> {
       refused: refused.map((finding) => ({ file: shownVote(finding).file, text: refusalLine(finding) })),
     },
     units: delta.flatMap((each, n) => unitsOf({ ...each, file: files[n] ?? each.file })),
-    questions: asked.map((finding) => recheckPart(finding, code)),
+    questions: asked.map((finding) => recheckPart(finding, code, left(finding))),
     later,
   };
 }

@@ -109,8 +109,8 @@ function play(steps) {
           { id: raised.get(name), blocking: true },
         ]);
     }
-    // 3. The loop ends: what a quorum has read is not paid for again.
-    if (complete && diff === before) expect(report.calls).toEqual([]);
+    // 3. The loop ends: what a quorum has read is not paid for again. A reopened finding may be owed a recheck.
+    if (complete && diff === before && kind !== 'reopen') expect(report.calls).toEqual([]);
     complete = down.length < 2 || report.calls.length === 0;
   }
 }
