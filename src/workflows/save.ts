@@ -17,11 +17,11 @@ function verdictForGate({ review, config }: Session, report: Report): Report {
 
 /** Stores the review with its verdict. The caller holds the write lock, and has since it read the review. */
 export function save(session: Session, review: CurrentReview = session.review): Session {
-  const { report } = resultOf({ ...session, review });
+  const report = verdictForGate(session, resultOf({ ...session, review }).report);
   const judged = withVerdict({ ...review, command: session.command }, report);
   const { repository } = session.target;
   // First, so that a kill cannot leave a blocked change on record as passed.
-  if (repository && !review.partial) noteVerdict(repository.stateDir, review, verdictForGate(session, report));
+  if (repository && !review.partial) noteVerdict(repository.stateDir, review, report);
   writeReview(session.target.shelf, judged);
   return { ...session, review: judged, dirty: false };
 }

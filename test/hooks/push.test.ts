@@ -166,6 +166,7 @@ test('a round whose --focus replaced the configured one does not open the push g
   repo.commit({ 'a.js': 'a\n' });
   repo.succeed('--focus', 'spelling');
   repo.refused('push');
-  repo.succeed();
+  repo.commit({ 'b.js': 'b\n' });
+  expect(repo.json().subject.description).toContain('2 files');
   repo.git('push');
 });
