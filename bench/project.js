@@ -121,6 +121,17 @@ export function project(seed, { untouchedFiles = 20 } = {}) {
         write(`src/${n % 40}/part${n}.ts`, Array.from({ length: 100 }, random.line));
       commit();
     },
+    /** The same number of changed lines, half removed and half added, in files that main has. */
+    rewrite(lines) {
+      this.add(lines);
+      git('branch', '-f', 'main');
+      for (const [path, old] of files)
+        write(
+          path,
+          old.map((line, n) => (n % 20 < 10 ? random.line() : line)),
+        );
+      commit();
+    },
     /** Commits a change to five neighbouring lines. */
     fixFiveLines() {
       const [path, lines] = [...files][random.below(files.size)];

@@ -19,13 +19,14 @@ export async function rounds(seed) {
     { lines: 300, findings: 2, target: 10 },
     { lines: 3000, findings: 20 },
     { lines: 20_000, findings: 2, target: 16 },
+    { lines: 20_000, findings: 2, target: 16, kind: 'rewrite' },
     { lines: 200_000, findings: 2, runs: 3 },
   ];
-  for (const { lines, findings, target, runs } of sizes) {
+  for (const { lines, findings, target, runs, kind = 'add' } of sizes) {
     await inProject(seed, {}, (sample) => {
       const time = (name, once, options) =>
-        rows.push(measure(sample, `${lines} lines, ${findings} findings: ${name}`, once, { runs, ...options }));
-      sample.add(lines);
+        rows.push(measure(sample, `${kind} ${lines} lines, ${findings} findings: ${name}`, once, { runs, ...options }));
+      sample[kind](lines);
       sample.report(findings);
       time('first round', () => firstRound(sample), { target });
       time('unchanged', () => sample.run([]), { target: 7 });

@@ -73,12 +73,21 @@ export async function gitChange(
 ): Promise<Change> {
   const { git, root, emptyTree } = repository;
   const { head, start, paths } = scope;
-  const diff = once(() =>
-    diffTrees(git, base, tree, {
+  // The diff of a new file holds all of it.
+  const added = new Map<string, ChangedFile>();
+  const addedText = (blob: string): string | undefined =>
+    added
+      .get(blob)
+      ?.hunks[0]?.lines.map((line) => `${line.slice(1)}\n`)
+      .join('');
+  const diff = once(async () => {
+    const found = await diffTrees(git, base, tree, {
       paths,
       rules: async (names) => skipRules(ignore, await generatedIn(repository, base, names)),
-    }),
-  );
+    });
+    for (const file of found.files) if (file.status === 'added') added.set(file.blob, file);
+    return found;
+  });
   const commits = once(() => commitsBetween(repository, base, head));
   const historyOf = async (): Promise<Pick<Snapshot, 'commits' | 'goal' | 'uncommitted'>> => {
     const list = await commits();
@@ -139,7 +148,7 @@ export async function gitChange(
     const cacheKey = digest(earlier, [...wanted].sort().join('\0'));
     return edits.set(cacheKey, edits.get(cacheKey) ?? compare()).get(cacheKey) as Promise<ChangedFile[] | null>;
   };
-  return { snapshot, source: gitSource(git), diff, commits, since };
+  return { snapshot, source: gitSource(git, addedText), diff, commits, since };
 }
 
 /** A patch has no history, so each different one is a review of its own. */

@@ -19,7 +19,10 @@ const readOnly = 0o444;
 function prepareGitDir(gitDir: string, { commonDir, objectFormat }: Repository): void {
   for (const folder of ['objects/info', 'refs', 'info']) mkdirSync(join(gitDir, folder), { recursive: true });
   const core = 'repositoryformatversion = 1\nsymlinks = false\nfilemode = false\ntrustctime = false';
-  writeFileSync(join(gitDir, 'config'), `[core]\n${core}\n[extensions]\nobjectformat = ${objectFormat}\n`);
+  writeFileSync(
+    join(gitDir, 'config'),
+    `[core]\n${core}\n[checkout]\nworkers = 0\n[extensions]\nobjectformat = ${objectFormat}\n`,
+  );
   writeFileSync(join(gitDir, 'HEAD'), 'ref: refs/heads/snapshot\n');
   writeFileSync(join(gitDir, 'objects/info/alternates'), `${join(commonDir, 'objects')}\n`);
   writeFileSync(join(gitDir, 'info/attributes'), '* -text -filter -ident -working-tree-encoding\n');

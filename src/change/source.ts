@@ -7,12 +7,17 @@ export interface Source {
   paths(tree: string): Promise<string[]>;
 }
 
-export function gitSource(git: Git): Source {
+/** `atHand` gives a text that need not be asked of git. */
+export function gitSource(git: Git, atHand?: (name: string) => string | undefined): Source {
   const cache = new Map<string, Promise<string | undefined>>();
   return {
     async read(names) {
       // cat-file takes `TREE:./x` as relative to the folder, and dies on one that leaves it.
       const wanted = [...new Set(names)].filter((name) => name && !name.includes('\0') && !/^\w+:\.\.?\//.test(name));
+      for (const name of wanted) {
+        const text = cache.has(name) ? undefined : atHand?.(name);
+        if (text !== undefined) cache.set(name, Promise.resolve(text));
+      }
       const missing = wanted.filter((name) => !cache.has(name));
       const blobs = readBlobs(git, missing);
       for (const [n, name] of missing.entries())

@@ -35,14 +35,26 @@ export function withVotes(finding: Finding, votes: CastVote[], changeKey: string
   return status === 'disputed' && !disputeStands ? disputeByRule(updated, votes) : updated;
 }
 
+/** Like `groupVotes`, but a lane that repeats itself word for word, as it may in each shard, names one defect. */
+export function groupDefects(votes: CastVote[], findings: Finding[]): { groups: CastVote[][]; joined: CastVote[][] } {
+  const copies = new Map<string, CastVote[]>();
+  const keyOf = ({ lane, file, line, title, detail }: CastVote): string =>
+    JSON.stringify([lane, file, line, title, detail]);
+  for (const vote of votes) if (!copies.get(keyOf(vote))?.push(vote)) copies.set(keyOf(vote), [vote]);
+  const firsts = [...copies.values()].map(([first]) => first as CastVote);
+  const { groups, joined } = groupVotes(
+    firsts,
+    findings.map((finding) => finding.votes),
+  );
+  const withCopies = (group: CastVote[]): CastVote[] => group.flatMap((vote) => copies.get(keyOf(vote)) ?? []);
+  return { groups: groups.map(withCopies), joined: joined.map(withCopies) };
+}
+
 /** Gives each vote to the finding that it repeats, or to a new one. */
 export function mergeVotes(findings: Finding[], votes: CastVote[], changeKey: string): Finding[] {
   if (votes.length === 0) return findings;
   const reported = findings.filter((finding) => !finding.secret);
-  const { groups, joined } = groupVotes(
-    votes,
-    reported.map((finding) => finding.votes),
-  );
+  const { groups, joined } = groupDefects(votes, reported);
   const taken = new Set(findings.map(({ id }) => id));
   return [
     ...findings.filter((finding) => finding.secret),

@@ -102,6 +102,8 @@ export interface Review {
   findings: Finding[];
   overrides: (Signature & { exactKey: string })[];
   pin?: Pin;
+  /** The snapshot's blobs that hold no key, so that a later round scans only what changed. */
+  keyless: string[];
 }
 
 /** A review that has been brought up to a change. */
@@ -113,7 +115,7 @@ export function noCoverage(rubric = '', focus = ''): Coverage {
 
 export function newReview(identity: Pick<Review, 'id' | 'name' | 'origin' | 'partial'>): Review {
   const { id, name, origin, partial } = identity;
-  const lists = { history: [], findings: [], overrides: [] };
+  const lists = { history: [], findings: [], overrides: [], keyless: [] };
   return { id, name, origin, partial, snapshot: null, coverage: noCoverage(), round: null, ...lists };
 }
 

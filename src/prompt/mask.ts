@@ -15,7 +15,7 @@ export async function maskText(text: string): Promise<string> {
   return (await maskSecrets(text)).text;
 }
 
-export function maskedSource(source: Source): MaskedSource {
+export function maskedSource(source: Source, keyless: Set<string> = new Set()): MaskedSource {
   const cache = new Map<string, Promise<Masking>>();
   const mask = async (names: Iterable<string>): Promise<[string, Masking][]> => {
     const texts = [...(await source.read(names))];
@@ -28,7 +28,10 @@ export function maskedSource(source: Source): MaskedSource {
       const allowed = [...names].filter((name) => !isCredentialFile(name.slice(name.indexOf(':') + 1)));
       return new Map((await mask(allowed)).map(([name, { text }]) => [name, text]));
     },
-    withKeys: async (names) => new Map((await mask(names)).filter(([, { secrets }]) => secrets.length > 0)),
+    withKeys: async (names) =>
+      new Map(
+        (await mask([...names].filter((name) => !keyless.has(name)))).filter(([, { secrets }]) => secrets.length > 0),
+      ),
   };
 }
 

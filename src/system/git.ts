@@ -97,7 +97,7 @@ export function splitNul(output: string): string[] {
 /** The bytes of each blob, named by id or as `TREE:PATH`, in one call. Null for anything else. */
 export async function readBlobs(git: Git, names: string[]): Promise<(Buffer | null)[]> {
   if (names.length === 0) return [];
-  const output = await git.bytes(['cat-file', '--batch', '-z'], { input: `${names.join('\0')}\0` });
+  const output = await git.bytes(['cat-file', '--batch', '--buffer', '-z'], { input: `${names.join('\0')}\0` });
   let at = 0;
   return names.map((name) => {
     // A missing name is echoed, and may itself hold a newline.

@@ -11,7 +11,7 @@ import { type CurrentReview, hunkIds, type Review, type Snapshot, upcomingRound 
 import { readOther } from '../ledger/housekeeping.ts';
 import type { Shelf } from '../ledger/store.ts';
 import { withCode } from './code.ts';
-import { withScannedKeys } from './keys.ts';
+import { keylessBlobs, withScannedKeys } from './keys.ts';
 import type { Session } from './session.ts';
 import { loadReview } from './target.ts';
 
@@ -147,5 +147,9 @@ export async function catchUp(
   const review = await inherit(context, { ...current, findings: carried }, others);
   if (!moved && review.findings.length === carried.length) return review;
   const findings = await withScannedKeys(review.findings, change, masked, upcomingRound(review));
-  return { ...review, findings: await withCode(findings, masked, change.snapshot.tree) };
+  return {
+    ...review,
+    findings: await withCode(findings, masked, change.snapshot.tree),
+    keyless: await keylessBlobs(change, masked),
+  };
 }

@@ -1,6 +1,6 @@
 import type { Progress } from '../core/events.ts';
 import type { CastVote, Finding } from '../core/finding.ts';
-import { groupVotes } from '../core/matching/index.ts';
+import { groupDefects } from '../core/merge.ts';
 import { modelsOf, rate } from '../core/severity.ts';
 
 // Answers that come together are matched together, since each match starts from scratch.
@@ -18,10 +18,7 @@ export function watchConsensus(
     if (!timer) return;
     clearTimeout(timer);
     timer = undefined;
-    for (const group of groupVotes(
-      heard,
-      findings.map(({ votes }) => votes),
-    ).groups) {
+    for (const group of groupDefects(heard, findings).groups) {
       const { severity, consensus } = rate(group);
       if (!consensus || group.some((vote) => announced.has(vote))) continue;
       for (const vote of group) announced.add(vote);

@@ -17,6 +17,12 @@ export async function filesWithKeys(change: Change, masked: MaskedSource): Promi
   });
 }
 
+export async function keylessBlobs(change: Change, masked: MaskedSource): Promise<string[]> {
+  const blobs = (await change.diff()).files.map(({ blob }) => blob);
+  const keyed = await masked.withKeys(blobs);
+  return blobs.filter((blob) => !keyed.has(blob));
+}
+
 /** A vote for each key that the change adds, by the key's digest. */
 async function addedKeys(change: Change, masked: MaskedSource, round: number): Promise<Map<string, CastVote>> {
   const keyed = await filesWithKeys(change, masked);

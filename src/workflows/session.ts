@@ -66,7 +66,7 @@ export async function openSession(target: Target, request: Request): Promise<Ses
   const opened = await openChange(target, request, stored ?? blankReview(target, request));
   const { config, change } = opened;
   const { snapshot } = change;
-  const masked = maskedSource(change.source);
+  const masked = maskedSource(change.source, new Set(opened.review.keyless));
   const before = opened.review.snapshot;
   const moved = before?.tree !== snapshot.tree || before.base !== snapshot.base || before.filter !== snapshot.filter;
 

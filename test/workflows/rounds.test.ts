@@ -199,7 +199,7 @@ test('six prompts after a five-line fix stay under 43 KB, whatever the size of t
     });
     repo.commit({ 'a.js': lines(size) });
     repo.script({ '*': { findings: [vote(10, 'overflow'), vote(200, 'deadlock')] } });
-    repo.json();
+    expect(repo.json().findings).toHaveLength(2);
     repo.script();
     repo.commit({
       'a.js': lines(

@@ -60,3 +60,11 @@ test('a change past the limit is refused before any call, under a cap on memory'
   });
   expect(repo.calls()).toEqual([]);
 });
+
+test('a lane that reports one defect in every shard makes one finding', () => {
+  const repo = reviewed(undefined, small);
+  repo.commit({ 'huge.js': lines(2000) });
+  repo.script({ '*': { findings: [{ file: 'huge.js', line: 3, title: 'overflow' }] } });
+  const { findings, calls } = repo.json();
+  expect(findings).toMatchObject([{ severity: 'P1', votes: { length: calls.length } }]);
+});
