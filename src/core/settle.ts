@@ -45,7 +45,8 @@ export function answeredCalls(calls: Call[], task: Call['task'] = 'review'): Cal
 export function readersByPart(calls: Call[]): Map<string, Reader[]> {
   const readers = new Map<string, Reader[]>();
   for (const { id, model, parts } of answeredCalls(calls)) {
-    for (const part of parts) readers.set(part, [...(readers.get(part) ?? []), { lane: id, model }]);
+    const reader = { lane: id, model };
+    for (const part of parts) if (!readers.get(part)?.push(reader)) readers.set(part, [reader]);
   }
   return readers;
 }

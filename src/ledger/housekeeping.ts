@@ -14,12 +14,11 @@ const refsOf = (id: string): string[] => ['snapshot', 'baseline'].map((name) => 
 /** Keeps the two trees that the next round is measured from out of the reach of `git gc`. */
 export async function keepTrees({ git }: Repository, { id, snapshot, coverage }: CurrentReview): Promise<void> {
   const [snapshotRef, baselineRef] = refsOf(id);
-  const update = `update ${snapshotRef} ${snapshot.tree}\n`;
-  const both =
-    coverage.baseline &&
-    (await git.ask(['update-ref', '--stdin'], { input: `${update}update ${baselineRef} ${coverage.baseline.tree}\n` }));
-  // A ledger that came from another clone may name a baseline that this one lacks.
-  if (both === null) await git.text(['update-ref', '--stdin'], { input: update });
+  const update = (input: string): Promise<string | null> => git.ask(['update-ref', '--stdin'], { input });
+  const own = `update ${snapshotRef} ${snapshot.tree}\n`;
+  // A ledger from another clone may name a baseline that this one lacks. A lost tree only makes a round read more.
+  const both = coverage.baseline && (await update(`${own}update ${baselineRef} ${coverage.baseline.tree}\n`));
+  if (both === null) await update(own);
 }
 
 /** A review that cannot be read is left alone: its own branch reports the damage. */

@@ -30,8 +30,10 @@ export async function carryTo(
   const sameChange =
     from?.exactKey === snapshot.exactKey || (from?.key === snapshot.key && from.base !== snapshot.base);
   const step = { key: snapshot.exactKey, sameChange, round };
+  // An ignored file is looked at once, when it appears, in case a finding's code was moved there.
+  const known = new Set(from?.skipped.map(({ file }) => file));
   const unread = [...snapshot.skipped, ...(from?.skipped ?? [])].flatMap(({ file, reason }) =>
-    isWaived(reason) ? [] : [file],
+    isWaived(reason) && known.has(file) ? [] : [file],
   );
   const edits =
     from && (await change.since(from.tree, [...from.files.map(({ path }) => path), ...unread, ...filesOf(findings)]));

@@ -80,3 +80,13 @@ test.each(['--rebase', '--no-rebase'])(
     expect(repo.json()).toMatchObject(stillBlocked);
   },
 );
+
+test('moving the code to an ignored place does not end its finding', () => {
+  const { repo, id } = blocked(
+    { '.cross-review.json': '{"ignore":["vendor"]}' },
+    { 'a.js': lines(20, { 5: bug }), 'b.js': 'b();\n' },
+  );
+  repo.write({ 'vendor/a.js': repo.read('a.js') });
+  repo.git('rm', '-q', 'a.js');
+  expect(repo.json().findings).toMatchObject([{ id, file: 'vendor/a.js', blocking: true }]);
+});
