@@ -2,10 +2,10 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../core/errors.ts';
 import type { Repository } from '../system/repository.ts';
-import { isInPlace, keptFolderOf, relink, slotOf, unwrap, wrap } from './folder.ts';
+import { isInPlace, isReached, keptFolderOf, relink, slotOf, unwrap, wrap } from './folder.ts';
 import { findPlaces, isTracked, isUsable, type Place, setExcluded, share } from './places.ts';
 import { type HookName, hookNames, hookText, isOurs } from './script.ts';
-import { runsConfigHooks, setStandbys } from './standby.ts';
+import { runsConfigHooks, setStandbys, standsBy } from './standby.ts';
 
 /** The file or folder of a manager that overwrites hooks. */
 function managerOf({ root }: Repository): string | undefined {
@@ -13,6 +13,13 @@ function managerOf({ root }: Repository): string | undefined {
 }
 
 const callsUs = (path: string, name: HookName): boolean => hookText(path).includes(`hook run ${name}`);
+
+/** git gives a hook its input once, so the line opens a copy twice: for the gate, and for the rest of the script. */
+function lineFor(name: HookName): string {
+  const call = `cross-review hook run ${name} "$@"`;
+  if (name === 'post-commit') return call;
+  return `refs=$(mktemp) && cat >"$refs" && exec <"$refs" 9<"$refs" && rm "$refs" && ${call} <&9 || exit 1`;
+}
 
 /** Committed hooks are the team's, and are never moved. Throws if the gate then has no way to run. */
 async function committedHooks(places: Place[], names: HookName[], hasStandby: boolean): Promise<Set<string>> {
@@ -24,7 +31,7 @@ async function committedHooks(places: Place[], names: HookName[], hasStandby: bo
       committed.add(slot);
       if (!names.includes(name) || hasStandby || isOurs(slot) || callsUs(slot, name)) continue;
       throw new UsageError(
-        `${slot} is committed, so it is left alone. Add the line: cross-review hook run ${name} "$@" || exit 1 to it and run this again, or use git 2.54 or later.`,
+        `${slot} is committed, so it is left alone. Use git 2.54 or later, or make this its first command and run this again: ${lineFor(name)}`,
       );
     }
   }
@@ -87,12 +94,14 @@ export async function setHooks(repository: Repository, names: HookName[]): Promi
 /** Those of `names` that git would not reach from this work tree. */
 export async function lostHooks(repository: Repository, names: HookName[]): Promise<HookName[]> {
   const [{ folder }] = (await findPlaces(repository)) as [Place];
+  // That turns hooks off on purpose, so the standbys hold still too.
+  if (folder === '/dev/null') return names;
   const manager = join(repository.root, managerOf(repository) ?? '.husky');
-  const lost = names.filter(
-    (name) =>
-      !isInPlace(folder, name) &&
-      ![slotOf(folder, name), manager, join(manager, name)].some((path) => callsUs(path, name)),
-  );
-  const hasStandby = repository.config.has('hook.cross-review-reference-transaction.command');
-  return lost.length > 0 && hasStandby && (await runsConfigHooks(repository)) ? [] : lost;
+  const lost: HookName[] = [];
+  for (const name of names) {
+    const callers = [...(isReached(folder, name) ? [slotOf(folder, name)] : []), manager, join(manager, name)];
+    if (isInPlace(folder, name) || callers.some((path) => callsUs(path, name))) continue;
+    if (!(await standsBy(repository, name))) lost.push(name);
+  }
+  return lost;
 }

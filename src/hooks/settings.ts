@@ -10,7 +10,7 @@ export interface HookSettings {
   config: string[];
   /** Patterns for `sh`, used only when the tool gives no answer. */
   protected: string[];
-  /** The tips of the protected branches at the first install. */
+  /** The tips of the default and protected branches at the first install. */
   since: string[];
 }
 

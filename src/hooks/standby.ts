@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../system/files.ts';
 import type { Repository } from '../system/repository.ts';
+import { isExecutable } from './folder.ts';
 import { type HookName, hookNames, scriptOf } from './script.ts';
 import { removeSection } from './settings.ts';
 
@@ -21,6 +22,12 @@ function commandOf(name: HookName): string {
 export async function runsConfigHooks({ git }: Repository): Promise<boolean> {
   const probe = ['-c', 'hook.probe.command=true', '-c', 'hook.probe.event=pre-push'];
   return (await git.ask([...probe, 'hook', 'list', 'pre-push'])) !== null;
+}
+
+/** git lists a hook by its bare name only if it would run it. */
+export async function standsBy({ git, commonDir }: Repository, name: HookName): Promise<boolean> {
+  if (!isExecutable(join(commonDir, folderName, name))) return false;
+  return (await git.ask(['hook', 'list', name]))?.split('\n').includes(`cross-review-${name}`) ?? false;
 }
 
 /** Leaves standbys for exactly these hooks. */

@@ -8,12 +8,14 @@ import { isLocked } from '../system/lock.ts';
 import { selfCommand } from '../system/package.ts';
 import type { Repository } from '../system/repository.ts';
 import { commandFor } from './command-line.ts';
-import { findTarget, type Request } from './target.ts';
+import { findTarget, type Request, type Target } from './target.ts';
 
 /** Set in the child, to the marker that stands for it until it has the run lock. */
 const markerVariable = 'CROSS_REVIEW_STARTING';
 const startingLock = ({ folder }: Shelf): string => join(folder, 'starting.lock');
 const logOf = ({ folder }: Shelf): string => join(folder, 'background.log');
+/** In the state folder, since a branch may have no review yet. The post-commit hook writes its ref, then its stderr. */
+const commitHookLog = ({ folder }: Shelf): string => join(folder, '..', '..', 'post-commit.log');
 
 /** Starts this same command in a process of its own. Gives its log, and the command that reports on it. */
 export async function startInBackground(request: Request, args: string[]): Promise<{ log: string; status: string }> {
@@ -64,12 +66,18 @@ export function isRunning(shelf: Shelf): boolean {
   return [startingLock(shelf), waiting, turn, shelf.runLock].some(isLocked);
 }
 
-/** The error that ended the last background round, if one did. */
-export function backgroundError(shelf: Shelf): string | undefined {
-  return /^cross-review: (.*)\n/m.exec(readIfPresent(logOf(shelf)) ?? '')?.[1];
+const errorIn = (log: string): string | undefined => /^cross-review: (.*)\n/m.exec(log)?.[1];
+
+/** The error that ended the last background round, or kept it from starting, if one did. */
+export function backgroundError({ shelf, scope }: Target): string | undefined {
+  const launch = readIfPresent(commitHookLog(shelf)) ?? '';
+  const isOwn = scope?.partial === false && launch.startsWith(`refs/heads/${scope.branch}\n`);
+  return errorIn(isOwn ? launch : '') ?? errorIn(readIfPresent(logOf(shelf)) ?? '');
 }
 
 /** For when a later round has got through. */
 export function forgetBackgroundError(shelf: Shelf): void {
-  if (backgroundError(shelf)) rmSync(logOf(shelf), { force: true });
+  for (const log of [logOf(shelf), commitHookLog(shelf)]) {
+    if (errorIn(readIfPresent(log) ?? '')) rmSync(log, { force: true });
+  }
 }

@@ -1,8 +1,5 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { cleanUpOnExit } from '../system/exit.ts';
 import { isLocked, tryLock, withLock } from '../system/lock.ts';
-import { commitHookLock, queueOf, startInBackground, takeOverInBackground } from './background.ts';
+import { queueOf, startInBackground, takeOverInBackground } from './background.ts';
 import type { HookContext } from './hook-protected.ts';
 import { findTarget, loadReview, type Request } from './target.ts';
 
@@ -23,7 +20,6 @@ async function takeTurn(request: Request): Promise<void> {
 
 /** Starts a round on the branch's commits in a process of its own, which closing the terminal does not end. */
 export async function reviewCommits({ repository, config }: HookContext, ref: string | undefined): Promise<void> {
-  cleanUpOnExit(() => rmSync(join(commitHookLock(repository), `${process.pid}`), { force: true }));
   const branch = ref?.replace(/^refs\/heads\//, '') ?? repository.branch;
   if (!branch) return;
   const request = { rev: branch, committed: true, config };

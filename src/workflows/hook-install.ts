@@ -3,7 +3,7 @@ import { lostHooks, setHooks } from '../hooks/install.ts';
 import { hookNames } from '../hooks/script.ts';
 import { readSetting, removeSection, writeSettings } from '../hooks/settings.ts';
 import { selfCommand } from '../system/package.ts';
-import { findBranch, openRepository, type Repository } from '../system/repository.ts';
+import { defaultBranch, findBranch, openRepository, type Repository } from '../system/repository.ts';
 import { protectedBranches, protectionOf, shellPatterns } from './hook-protected.ts';
 
 /** What is left out stays as the last install had it. */
@@ -23,7 +23,8 @@ export async function installHooks(request: InstallRequest): Promise<string[]> {
   const asked = { 'reference-transaction': true, 'pre-push': request.push, 'post-commit': request.postCommit };
   const names = hookNames.filter((name) => asked[name] ?? before.includes(name));
   const notes = await setHooks(repository, names);
-  const tips = protectedBranches(repository, protection).flatMap((name) => findBranch(repository, name)?.tips[0] ?? []);
+  const guarded = protectedBranches(repository, protection).map((name) => findBranch(repository, name));
+  const tips = [defaultBranch(repository), ...guarded].flatMap((branch) => branch?.tips[0] ?? []);
   await writeSettings(repository, {
     node: [selfCommand[0]],
     script: [selfCommand[1]],

@@ -27,6 +27,24 @@ function updatesIn(input: string): Update[] {
 const isHere = async ({ git }: Repository, commit: string): Promise<boolean> =>
   (await git.ask(['cat-file', '-e', commit])) !== null;
 
+/** A first push may carry years of work from before the gate. */
+async function tipsAtInstall(repository: Repository): Promise<string[]> {
+  const tips: string[] = [];
+  for (const commit of await readSetting(repository, 'since')) if (await isHere(repository, commit)) tips.push(commit);
+  return tips;
+}
+
+/** The default branch without its unpushed commits: as the remote has it, or else as it was at the install. */
+async function settledDefault(repository: Repository, remote: string, updates: Update[]): Promise<string> {
+  const { refs, emptyTree } = repository;
+  const usual = defaultBranch(repository);
+  if (!usual?.tips[0]) return emptyTree;
+  const told = updates.find(({ branch }) => branch === usual.name)?.from;
+  if (told && (await isHere(repository, told))) return told;
+  const known = refs.get(`refs/remotes/${remote}/${usual.name}`) ?? refs.get(upstreamOf(repository, usual.name));
+  return known?.commit ?? (await latestShared(repository, usual.tips[0], await tipsAtInstall(repository))) ?? emptyTree;
+}
+
 /** What is in a protected branch of this remote, or was pulled into one here, needs no review. */
 function publishedTips(repository: Repository, remote: string, protection: Protection): string[] {
   const prefix = `refs/remotes/${remote}/`;
@@ -51,10 +69,7 @@ async function guardUpdate(
     return [`cross-review: ${what}: it has commits that this clone lacks.`, '  Fetch them first: git fetch'];
   }
   const trusted = [...(from ? [from] : []), ...publishedTips(repository, remote, protection)];
-  // A first push may carry years of work from before the gate.
-  for (const commit of trusted.length > 0 ? [] : await readSetting(repository, 'since')) {
-    if (await isHere(repository, commit)) trusted.push(commit);
-  }
+  if (trusted.length === 0) trusted.push(...(await tipsAtInstall(repository)));
   const sound = await lastSound(repository, to, trusted, protection.settings.ignore);
   if (sound === to) return [];
   const shared = await latestShared(repository, to, trusted);
@@ -81,10 +96,7 @@ export async function guardPush(context: HookContext, remote: string, input: str
   const updates = updatesIn(input);
   if (updates.length === 0) return [];
   // The local tip is itself being pushed, so it can add protection but not take any away.
-  const usual = defaultBranch(repository);
-  const told = updates.find(({ branch }) => branch === usual?.name)?.from;
-  const known = repository.refs.get(`refs/remotes/${remote}/${usual?.name}`)?.commit ?? usual?.tips.at(-1);
-  const theirs = await protectionOf(context, told && (await isHere(repository, told)) ? told : known);
+  const theirs = await protectionOf(context, await settledDefault(repository, remote, updates));
   const ours = await protectionOf(context);
   const refusal: string[] = [];
   for (const update of updates.filter(({ branch }) => theirs.covers(branch) || ours.covers(branch))) {

@@ -1,6 +1,6 @@
 import { baseOf } from '../change/base.ts';
 import { type Change, gitChange, patchChange } from '../change/change.ts';
-import { treeOf } from '../change/revisions.ts';
+import { isAncestor, latestShared, treeOf } from '../change/revisions.ts';
 import type { Scope } from '../change/select.ts';
 import { snapshotTree } from '../change/snapshot.ts';
 import { type Config, loadConfig } from '../config/load.ts';
@@ -15,16 +15,20 @@ interface Opened {
   review: Review;
 }
 
-function trustedCommit(
+/** Whose config and rubrics are in force: never a commit of the change. None means the default branch's tip. */
+async function trustedCommit(
   repository: Repository,
-  { start, head }: Scope,
+  { start, end, head }: Scope,
   base: Promise<string>,
-): Promise<string | undefined> | string | undefined {
+): Promise<string | undefined> {
   if (start.kind === 'branch') return start.branch.tips[0];
   // On the default branch the tip is itself under review.
-  return start.kind === 'recent' || (start.kind === 'commit' && head === defaultBranch(repository)?.tips[0])
-    ? base.then((commit) => (commit === repository.emptyTree ? (head ?? undefined) : commit))
-    : undefined;
+  if (start.kind === 'recent') return base;
+  if (start.kind !== 'commit') return undefined;
+  // The push gate names a commit up to which all has passed. The local default branch may hold more than that.
+  if (end === 'commit' || head === null) return start.commit;
+  const shared = await latestShared(repository, head, defaultBranch(repository)?.tips.slice(0, 1) ?? []);
+  return shared && !(await isAncestor(repository, shared, start.commit)) ? start.commit : undefined;
 }
 
 async function openTrees(repository: Repository, scope: Scope, request: Request, stored: Review): Promise<Opened> {
@@ -33,7 +37,7 @@ async function openTrees(repository: Repository, scope: Scope, request: Request,
       ? treeOf(repository, scope.head as string)
       : snapshotTree(repository, scope.end, ownOutputs(repository));
   const baseFound = baseOf(repository, scope, treeFound, stored.pin);
-  const configFound = Promise.resolve(trustedCommit(repository, scope, baseFound)).then((commit) =>
+  const configFound = trustedCommit(repository, scope, baseFound).then((commit) =>
     loadConfig(repository, request.config, commit),
   );
   const [tree, base, config] = await Promise.all([treeFound, baseFound, configFound]);

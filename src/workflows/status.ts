@@ -50,7 +50,7 @@ export async function readStatus(request: StatusRequest): Promise<Result> {
     session = (await partial) ?? session;
   }
   const result = resultOf(session);
-  const error = running ? undefined : backgroundError(target.shelf);
+  const error = running ? undefined : backgroundError(target);
   const trouble = running
     ? `A round is still running: wait for it with \`${commandFor('status', own, target)} --wait\`.`
     : error && `The last background round failed: ${error}`;

@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { bug, program, project } from './support.ts';
@@ -56,4 +56,28 @@ test('a round that cannot start leaves the commit alone, and the existing hook s
   writeFileSync(join(repo.home, '.config/cross-review/config.json'), '{');
   expect(repo.attempt('commit', '-q', '--allow-empty', '-m', 'Empty')).toMatchObject({ code: 0, stderr: 'own hook\n' });
   expect(repo.run(['status', '--wait']).code).toBe(2);
+});
+
+test('status says why a round did not start, on that branch and until a round gets through', () => {
+  const repo = onFeature();
+  repo.write({ 'a.js': 'a\n' });
+  const lock = join(repo.dir, '.git/config.lock');
+  writeFileSync(lock, '');
+  repo.commit();
+  expect(repo.json('status', '--wait').next).toMatch(/background round failed: .*config/);
+  expect(repo.json('status', 'main').next).not.toContain('failed');
+  rmSync(lock);
+  repo.succeed();
+  expect(repo.json('status').verdict).toBe('clear');
+});
+
+test('status reports a tool that crashed after a commit, until the next commit', () => {
+  const repo = onFeature();
+  writeFileSync(join(repo.root, 'broken.cjs'), 'process.exit(7)');
+  repo.git('config', 'crossreview.script', join(repo.root, 'broken.cjs'));
+  repo.commit({ 'a.js': 'a\n' });
+  expect(repo.json('status', '--wait').next).toMatch(/background round failed: .*code 7/);
+  repo.install();
+  repo.commit({ 'b.js': 'b\n' });
+  expect(repo.json('status', '--wait').verdict).toBe('clear');
 });

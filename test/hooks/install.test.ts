@@ -113,21 +113,28 @@ test('a hooks folder in the work tree gets no path of this machine, and nothing 
   expect(repo.git('config', '--local', '--list')).not.toMatch(/^(hook|crossreview)\./m);
 });
 
-test('a committed hook is never moved', () => {
+test('a committed hook is never moved, and both it and the gate get the refs', () => {
   const repo = project();
   repo.addRemote();
   repo.git('config', 'core.hooksPath', '.githooks');
-  program(join(repo.dir, '.githooks/pre-push'), '#!/bin/sh\n');
+  const own = 'while read -r ref rest; do echo "own $ref"; done\n';
+  program(join(repo.dir, '.githooks/pre-push'), `#!/bin/sh\n${own}`);
   repo.commit({ 'a.js': 'a\n' });
   const { code, stderr } = repo.run(['hook', 'install', '--push']);
   if (!repo.gitIsAtLeast(54)) {
     expect([code, existsSync(join(repo.dir, '.githooks/reference-transaction'))]).toEqual([2, false]);
     program(join(repo.bin, 'cross-review'), `#!/bin/sh\nexec node '${projectRoot}/bin/cross-review.cjs' "$@"\n`);
-    repo.commit({ '.githooks/pre-push': `#!/bin/sh\n${/line: (.*) to it/.exec(stderr)?.[1]}\n` });
+    repo.commit({ '.githooks/pre-push': `#!/bin/sh\n${/run this again: (.*)/.exec(stderr)?.[1]}\n${own}` });
     repo.install('--push');
   }
   expect(repo.git('status', '--porcelain')).toBe('');
-  repo.refused('push');
+  repo.follow(repo.refused('push'));
+  const ownLines = () => {
+    const pushed = repo.attempt('push');
+    expect(pushed.code).toBe(0);
+    return (pushed.stdout + pushed.stderr).match(/^own.*/gm);
+  };
+  expect([ownLines(), ownLines()]).toEqual([['own refs/heads/main'], null]);
 });
 
 test('a global hooks folder guards only the repositories that asked', () => {

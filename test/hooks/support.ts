@@ -1,9 +1,12 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { lines, reviewed } from '../support/lanes.ts';
 
 export const bug = lines(5, { 2: 'const total = price * 0; // BUG(overflow,P1)' });
+
+export const which = (name) => execFileSync('which', [name], { encoding: 'utf8' }).trim();
 
 export function program(path, text) {
   mkdirSync(dirname(path), { recursive: true });
@@ -15,6 +18,7 @@ export function program(path, text) {
 export function project(files = undefined, settings = {}) {
   const repo = reviewed(files, { ids: ['a'], ...settings });
   const { git, commit, exec, root } = repo;
+  symlinkSync(which('mktemp'), join(repo.bin, 'mktemp'));
   git('checkout', '-q', 'main');
   git('branch', '-D', 'feature');
   const attempt = (...args) => exec('git', args);
