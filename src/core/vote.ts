@@ -26,6 +26,8 @@ export interface Vote extends Claim {
   /** The place in its lane's answer, from 0. */
   index: number;
   round: number;
+  /** Which of its lane's answers it is from, where the change was split. */
+  shard?: number;
   /** The first line of the enclosing function or block, as text, where known. */
   scope?: string;
 }

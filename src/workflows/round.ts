@@ -1,3 +1,5 @@
+import { leftChange } from '../core/carry.ts';
+import { isOpenMustFix } from '../core/finding.ts';
 import type { Progress } from '../core/events.ts';
 import { needsRecheck } from '../core/recheck.ts';
 import { type CurrentReview, roundOnSnapshot } from '../core/review.ts';
@@ -35,7 +37,10 @@ export function withRequest(session: Session, { full }: RoundRequest): Session {
 export function needsLanes({ snapshot, coverage, findings, round }: CurrentReview): boolean {
   if (snapshot.files.length === 0) return false;
   const unfinished = round?.key === snapshot.key && round.state !== 'complete';
-  return unfinished || !coverage.changes.includes(snapshot.key) || findings.some(needsRecheck);
+  const left = leftChange(snapshot);
+  // A finding that cannot block is asked about along with other work, and is never the reason for a call.
+  const owed = findings.some((finding) => needsRecheck(finding) && isOpenMustFix(finding) && !left(finding));
+  return unfinished || owed || !coverage.changes.includes(snapshot.key);
 }
 
 /** A change that needs no lane is still a round of its own, unless it is the last round's change. */

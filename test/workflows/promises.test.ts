@@ -110,7 +110,7 @@ function play(steps) {
         ]);
     }
     // 3. The loop ends: what a quorum has read is not paid for again. A reopened finding may be owed a recheck.
-    if (complete && diff === before && kind !== 'reopen') expect(report.calls).toEqual([]);
+    if (complete && diff === before && kind !== 'reopen') expect(report.calls, `step ${serial}`).toEqual([]);
     complete = down.length < 2 || report.calls.length === 0;
   }
 }

@@ -71,7 +71,7 @@ export function profileOf<V extends Vote>(vote: V, read: (text: string) => Word[
   if (title.every(({ filler }) => filler)) terms.set(`"${heading}`, 1);
   return {
     vote,
-    answer: `${vote.round} ${vote.lane}`,
+    answer: `${vote.round} ${vote.lane} ${vote.shard}`,
     title,
     heading,
     terms,
