@@ -48,7 +48,14 @@ function answerOf(outcome: Outcome<Reading>, { task, parts }: Question, round: R
   return {
     round: round.number,
     call: { ...reportedLane(outcome), token: randomUUID(), task, attempt: round.attempt, parts },
-    votes: claims.map((claim, index) => ({ ...claim, lane: job.lane.id, model, index, round: round.number, shard: job.shard })),
+    votes: claims.map((claim, index) => ({
+      ...claim,
+      lane: job.lane.id,
+      model,
+      index,
+      round: round.number,
+      shard: job.shard,
+    })),
     checks,
   };
 }

@@ -1,6 +1,6 @@
 import { leftChange } from '../core/carry.ts';
-import { isOpenMustFix } from '../core/finding.ts';
 import type { Progress } from '../core/events.ts';
+import { isOpenMustFix } from '../core/finding.ts';
 import { needsRecheck } from '../core/recheck.ts';
 import { type CurrentReview, roundOnSnapshot } from '../core/review.ts';
 import { closeRound, nextRound } from '../core/round.ts';
