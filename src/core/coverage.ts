@@ -76,8 +76,11 @@ export function deltaOf(
 }
 
 export function withHunksCovered(coverage: Coverage, ids: string[], round: number): Coverage {
-  const recent = Object.entries(coverage.hunks).filter(([, last]) => last > round - roundsRemembered);
-  return { ...coverage, hunks: Object.fromEntries([...recent, ...ids.map((id) => [id, round])]) };
+  const hunks = Object.fromEntries(
+    Object.entries(coverage.hunks).filter(([, last]) => last > round - roundsRemembered),
+  );
+  for (const id of ids) hunks[id] = round;
+  return { ...coverage, hunks };
 }
 
 export function withChangeCovered(coverage: Coverage, { key, tree, head, files }: Snapshot, round: number): Coverage {

@@ -12,10 +12,8 @@ import { readOther } from '../ledger/housekeeping.ts';
 import type { Shelf } from '../ledger/store.ts';
 import { withCode } from './code.ts';
 import { keylessBlobs, withScannedKeys } from './keys.ts';
-import type { Session } from './session.ts';
+import type { Context } from './session.ts';
 import { loadReview } from './target.ts';
-
-type Context = Pick<Session, 'target' | 'change' | 'masked'>;
 
 /** Findings from the snapshot `from`, moved to the change as it is now. */
 export async function carryTo(

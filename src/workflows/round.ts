@@ -10,6 +10,7 @@ import { forgetBackgroundError } from './background.ts';
 import { save } from './save.ts';
 import { openSession, type Result, resultOf, type Session } from './session.ts';
 import { findTarget, type Request, type Target } from './target.ts';
+import { type Lend, prepareWorkspace } from './workspace.ts';
 
 export interface RoundRequest extends Request {
   full?: boolean;
@@ -58,8 +59,15 @@ function withoutLanes(session: Session): Session {
 
 async function playRound(target: Target, request: RoundRequest, progress: Progress): Promise<Result> {
   const opening = await withLock(target.shelf.writeLock, async () => {
-    const session = withRequest(await openSession(target, request), request);
-    if (needsLanes(session.review)) return (await import('./sitting.ts')).beginRound(session, request, progress);
+    let lend: Lend | undefined;
+    const opened = await openSession(target, request, (context) => {
+      lend = prepareWorkspace(context);
+    });
+    const session = withRequest(opened, request);
+    if (needsLanes(session.review)) {
+      const { beginRound } = await import('./sitting.ts');
+      return beginRound(session, lend ?? prepareWorkspace(session), request, progress);
+    }
     // A wrong name is an error even when no lane is needed.
     if (request.lanes) await (await import('../panel/choose.ts')).choosePanel(session.config.settings, request.lanes);
     return withoutLanes(session);

@@ -25,6 +25,8 @@ export interface Session {
   command: string;
 }
 
+export type Context = Pick<Session, 'target' | 'change' | 'masked'>;
+
 export interface Result {
   report: Report;
   /** The diff with its keys masked. */
@@ -61,7 +63,12 @@ function focusFlagOf(
   return focus ?? (keepsFlag ? coverage.focus : undefined);
 }
 
-export async function openSession(target: Target, request: Request): Promise<Session> {
+/** `onUnread` is told early of a change that nothing stored can cover, so that work on it can start. */
+export async function openSession(
+  target: Target,
+  request: Request,
+  onUnread?: (context: Context) => void,
+): Promise<Session> {
   const stored = loadReview(target.shelf);
   const opened = await openChange(target, request, stored ?? blankReview(target, request));
   const { config, change } = opened;
@@ -76,9 +83,11 @@ export async function openSession(target: Target, request: Request): Promise<Ses
   const others = shelves.filter(
     (shelf) => shelf.id !== review.id && (moved || before.head !== snapshot.head || shelf.savedAt >= savedAt),
   );
+  const context = { target, change, masked };
+  if (!stored && others.length === 0 && snapshot.files.length > 0) onUnread?.(context);
   if (moved || others.length > 0) {
     const { catchUp } = await import('./catch-up.ts');
-    review = await catchUp({ target, change, masked }, opened.review, moved, others);
+    review = await catchUp(context, opened.review, moved, others);
   }
 
   const flag = focusFlagOf(request, review, config);

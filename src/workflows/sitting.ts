@@ -12,7 +12,7 @@ import type { RoundRequest } from './round.ts';
 import { save, update } from './save.ts';
 import type { Session } from './session.ts';
 import { type Assignment, assign, type Work, workOf } from './work.ts';
-import { type Lend, prepareWorkspace } from './workspace.ts';
+import type { Lend } from './workspace.ts';
 
 export interface Plan {
   panel: Panel;
@@ -82,12 +82,11 @@ async function sit(
 /** Records that the round has begun, under the write lock, and gives back the long part, which runs without it. */
 export async function beginRound(
   session: Session,
+  lend: Lend,
   request: RoundRequest,
   progress: Progress,
 ): Promise<() => Promise<Session>> {
-  const panel = await choosePanel(session.config.settings, request.lanes);
-  const lend = prepareWorkspace(session);
-  const plan = await planRound(session, panel);
+  const plan = await planRound(session, await choosePanel(session.config.settings, request.lanes));
   const begun = save(session, { ...session.review, round: plan.round });
   removeAnswers(session.target.shelf);
   return () => sit(begun, plan, lend, request, progress);

@@ -1,6 +1,6 @@
 import { checkOut } from '../change/checkout.ts';
 import { filesWithKeys } from './keys.ts';
-import type { Session } from './session.ts';
+import type { Context } from './session.ts';
 
 export type Lend = <T>(use: (folder: string | null) => Promise<T>) => Promise<T>;
 
@@ -8,7 +8,7 @@ export type Lend = <T>(use: (folder: string | null) => Promise<T>) => Promise<T>
  * Starts on the folder that lanes read, so that git writes it while prompts are built: the snapshot, read-only, with
  * keys masked. The result lends it once. A patch file has none.
  */
-export function prepareWorkspace({ target, change, masked }: Session): Lend {
+export function prepareWorkspace({ target, change, masked }: Context): Lend {
   if (!target.scope) return (use) => use(null);
   const texts = filesWithKeys(change, masked).then(
     (keyed) => new Map(keyed.map(({ file, text }) => [file.path, text])),
