@@ -19,11 +19,10 @@ async function pastPulledWork(
   const list = (...range: string[]): Promise<string | null> =>
     repository.git.ask(['rev-list', '--no-merges', ...range, `^${pinned}`, '--']);
   // By patch, since a rebase gives the same work other ids.
-  const [reviewed, unpushed] = await Promise.all([
-    list(pin.head),
-    list('--cherry-pick', '--right-only', `${pulled}...${pin.head}`),
-  ]);
-  return reviewed && reviewed === unpushed ? pulled : pinned;
+  const missingFrom = (tip: string): Promise<string | null> =>
+    list('--cherry-pick', '--right-only', `${tip}...${pin.head}`);
+  const [reviewed, unpushed, rewritten] = await Promise.all([list(pin.head), missingFrom(pulled), missingFrom(head)]);
+  return reviewed && reviewed === unpushed && rewritten === '' ? pulled : pinned;
 }
 
 /** Halfway through a merge of the base branch, the work tree already holds that branch's commits. */

@@ -1,7 +1,7 @@
 import yargs from 'yargs';
-import manifest from '../../package.json' with { type: 'json' };
 import { messageOf, UsageError } from '../core/errors.ts';
 import { inert } from '../report/inert.ts';
+import { version } from '../system/package.ts';
 import { action } from './action.ts';
 import { aggregate } from './aggregate.ts';
 import { chain } from './chain.ts';
@@ -45,7 +45,7 @@ const commands = [
 async function main(): Promise<void> {
   await yargs(process.argv.slice(2))
     .scriptName('cross-review')
-    .version(manifest.version)
+    .version(version)
     .option('config', textOption('A config file, read after the others'))
     .parserConfiguration({ 'populate--': true, 'parse-positional-numbers': false, 'dot-notation': false })
     .command([...commands, completionOf(commands)])

@@ -131,11 +131,9 @@ function landings(edits: Edits, length: number, search: (lines: string[]) => num
 }
 
 /** A brace turns up anywhere and proves no move. A short statement does if it turns up once. */
-function telling(found: Landing[]): Landing | undefined {
-  const [first] = found;
-  return first && /\w{3}/.test(first.text) && (found.length === 1 || first.text.length >= distinctiveText)
-    ? first
-    : undefined;
+function telling(found: Landing[], text: string = found[0]?.text ?? ''): Landing | undefined {
+  const isStatement = text.replace(/[^\w\x80-\uffff]/g, '').length >= 3;
+  return text.length >= distinctiveText || (isStatement && found.length === 1) ? found[0] : undefined;
 }
 
 /** Follows an anchor through edits. Lines that were moved or put back are found by their fingerprint. */
@@ -152,7 +150,11 @@ export function follow<A extends Anchor & { quote?: string }>(anchor: A, edits: 
   const quote = anchor.quote?.trim().split('\n')[0]?.trim();
   const orphaned = quote && edits.get(anchor.file ?? '')?.file.status === 'deleted';
   const quoted =
-    orphaned && telling(landings(edits, 1, (lines) => lines.flatMap((text, n) => (text.includes(quote) ? [n] : []))));
+    orphaned &&
+    telling(
+      landings(edits, 1, (lines) => lines.flatMap((text, n) => (text.includes(quote) ? [n] : []))),
+      quote,
+    );
   return { ...(quoted ? movedTo(anchor, quoted.file, quoted.line) : moved), changed: true };
 }
 

@@ -104,6 +104,8 @@ export interface Review {
   pin?: Pin;
   /** The snapshot's blobs that hold no key, so that a later round scans only what changed. */
   keyless: string[];
+  /** The release that found so. Another may know more kinds of key. */
+  scannedBy?: string;
 }
 
 /** A review that has been brought up to a change. */

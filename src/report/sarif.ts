@@ -1,7 +1,8 @@
 // SARIF 2.1.0.
-import manifest from '../../package.json' with { type: 'json' };
+
 import type { Report, ReportedFinding } from '../core/report.ts';
 import { digest } from '../core/text.ts';
+import { version } from '../system/package.ts';
 import { type Annotation, annotations, plainMessage } from './annotations.ts';
 import { decisions } from './finding-wording.ts';
 import { inertJson, visible } from './inert.ts';
@@ -65,7 +66,7 @@ function result(annotation: Annotation): object {
 export function renderSarif(report: Report): string {
   const remarks = [...laneRemarks(report), ...skippedLines(report).map((line) => `Skipped, ${line}`), ...report.notes];
   const run = {
-    tool: { driver: { name: 'cross-review', semanticVersion: manifest.version, rules } },
+    tool: { driver: { name: 'cross-review', semanticVersion: version, rules } },
     invocations: [
       {
         executionSuccessful: !isIncomplete(report),

@@ -66,18 +66,21 @@ export function isRunning(shelf: Shelf): boolean {
   return [startingLock(shelf), waiting, turn, shelf.runLock].some(isLocked);
 }
 
-const errorIn = (log: string): string | undefined => /^cross-review: (.*)\n/m.exec(log)?.[1];
+const errorIn = (log: string): string | undefined => /^cross-review: (.*)\n/m.exec(readIfPresent(log) ?? '')?.[1];
+
+/** The commit hook's log is the clone's, and counts only for the branch that it names. */
+function logsOf({ shelf, scope }: Target): string[] {
+  const isOwn =
+    scope?.partial === false && readIfPresent(commitHookLog(shelf))?.startsWith(`refs/heads/${scope.branch}\n`);
+  return isOwn ? [commitHookLog(shelf), logOf(shelf)] : [logOf(shelf)];
+}
 
 /** The error that ended the last background round, or kept it from starting, if one did. */
-export function backgroundError({ shelf, scope }: Target): string | undefined {
-  const launch = readIfPresent(commitHookLog(shelf)) ?? '';
-  const isOwn = scope?.partial === false && launch.startsWith(`refs/heads/${scope.branch}\n`);
-  return errorIn(isOwn ? launch : '') ?? errorIn(readIfPresent(logOf(shelf)) ?? '');
+export function backgroundError(target: Target): string | undefined {
+  return logsOf(target).map(errorIn).find(Boolean);
 }
 
 /** For when a later round has got through. */
-export function forgetBackgroundError(shelf: Shelf): void {
-  for (const log of [logOf(shelf), commitHookLog(shelf)]) {
-    if (errorIn(readIfPresent(log) ?? '')) rmSync(log, { force: true });
-  }
+export function forgetBackgroundError(target: Target): void {
+  for (const log of logsOf(target).filter(errorIn)) rmSync(log, { force: true });
 }

@@ -5,15 +5,34 @@ import { adopt, counterpartOf } from '../core/adopt.ts';
 import { editsOf } from '../core/anchor.ts';
 import { carry, carryBlind, filesOf, leftChange } from '../core/carry.ts';
 import { hunksAt } from '../core/coverage.ts';
+import type { ChangedFile } from '../core/diff.ts';
 import { type Finding, shownVote } from '../core/finding.ts';
 import { withoutFalseAge } from '../core/refusal.ts';
 import { type CurrentReview, hunkIds, type Review, type Snapshot, upcomingRound } from '../core/review.ts';
 import { readOther } from '../ledger/housekeeping.ts';
 import type { Shelf } from '../ledger/store.ts';
+import { version } from '../system/package.ts';
 import { withCode } from './code.ts';
 import { keylessBlobs, withScannedKeys } from './keys.ts';
 import type { Context } from './session.ts';
 import { loadReview } from './target.ts';
+
+async function editsSince(
+  { snapshot, since }: Change,
+  from: Snapshot,
+  findings: Finding[],
+): Promise<ChangedFile[] | null> {
+  const skipped = [...snapshot.skipped, ...from.skipped];
+  const paths = [
+    ...from.files.map(({ path }) => path),
+    ...filesOf(findings),
+    ...skipped.flatMap(({ file, reason }) => (isWaived(reason) ? [] : [file])),
+  ];
+  // An ignored file is looked at once, when it appears, in case a finding's code was moved there. It may be too large.
+  const known = new Set(from.skipped.map(({ file }) => file));
+  const appeared = snapshot.skipped.map(({ file }) => file).filter((file) => !known.has(file));
+  return (await since(from.tree, [...paths, ...appeared])) ?? since(from.tree, paths);
+}
 
 /** Findings from the snapshot `from`, moved to the change as it is now. */
 export async function carryTo(
@@ -28,13 +47,7 @@ export async function carryTo(
   const sameChange =
     from?.exactKey === snapshot.exactKey || (from?.key === snapshot.key && from.base !== snapshot.base);
   const step = { key: snapshot.exactKey, sameChange, round };
-  // An ignored file is looked at once, when it appears, in case a finding's code was moved there.
-  const known = new Set(from?.skipped.map(({ file }) => file));
-  const unread = [...snapshot.skipped, ...(from?.skipped ?? [])].flatMap(({ file, reason }) =>
-    isWaived(reason) && known.has(file) ? [] : [file],
-  );
-  const edits =
-    from && (await change.since(from.tree, [...from.files.map(({ path }) => path), ...unread, ...filesOf(findings)]));
+  const edits = from && (await editsSince(change, from, findings));
   const moved = edits
     ? carry(findings, editsOf(edits), step)
     : carryBlind(findings, await readLines(change.source, snapshot.tree, filesOf(findings)), snapshot, step);
@@ -151,5 +164,6 @@ export async function catchUp(
     ...review,
     findings: await withCode(findings, masked, change.snapshot.tree),
     keyless: await keylessBlobs(change, masked),
+    scannedBy: version,
   };
 }

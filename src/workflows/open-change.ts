@@ -18,16 +18,19 @@ interface Opened {
 /** Whose config and rubrics are in force: never a commit of the change. None means the default branch's tip. */
 async function trustedCommit(
   repository: Repository,
-  { start, end, head }: Scope,
+  { start, end, head, branch }: Scope,
   base: Promise<string>,
 ): Promise<string | undefined> {
   if (start.kind === 'branch') return start.branch.tips[0];
   // On the default branch the tip is itself under review.
   if (start.kind === 'recent') return base;
   if (start.kind !== 'commit') return undefined;
-  // The push gate names a commit up to which all has passed. The local default branch may hold more than that.
-  if (end === 'commit' || head === null) return start.commit;
-  const shared = await latestShared(repository, head, defaultBranch(repository)?.tips.slice(0, 1) ?? []);
+  // CI and the push gate name a commit up to which all has passed. The local default branch may hold more than that.
+  if (head === null || (end === 'commit' && branch === null)) return start.commit;
+  const tips = defaultBranch(repository)?.tips ?? [];
+  // A base among the branch's own commits is no more to be trusted than the rest of them.
+  if (end === 'commit') return (await latestShared(repository, start.commit, tips)) ?? start.commit;
+  const shared = await latestShared(repository, head, tips.slice(0, 1));
   return shared && !(await isAncestor(repository, shared, start.commit)) ? start.commit : undefined;
 }
 

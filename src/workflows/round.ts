@@ -73,7 +73,7 @@ async function playRound(target: Target, request: RoundRequest, progress: Progre
     return withoutLanes(session);
   });
   const ended = typeof opening === 'function' ? await opening() : opening;
-  forgetBackgroundError(target.shelf);
+  forgetBackgroundError(target);
   return resultOf(ended);
 }
 

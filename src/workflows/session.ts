@@ -8,6 +8,7 @@ import { reportOf } from '../core/review-report.ts';
 import { digest } from '../core/text.ts';
 import { listShelves } from '../ledger/store.ts';
 import { type MaskedSource, maskedSource, maskFiles } from '../prompt/mask.ts';
+import { version } from '../system/package.ts';
 import { commandFor } from './command-line.ts';
 import { openChange } from './open-change.ts';
 import { blankReview, loadReview, type Request, type Target } from './target.ts';
@@ -73,7 +74,7 @@ export async function openSession(
   const opened = await openChange(target, request, stored ?? blankReview(target, request));
   const { config, change } = opened;
   const { snapshot } = change;
-  const masked = maskedSource(change.source, new Set(opened.review.keyless));
+  const masked = maskedSource(change.source, new Set(opened.review.scannedBy === version ? opened.review.keyless : []));
   const before = opened.review.snapshot;
   const moved = before?.tree !== snapshot.tree || before.base !== snapshot.base || before.filter !== snapshot.filter;
 

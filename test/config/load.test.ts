@@ -92,3 +92,10 @@ test('any text is a config or a usage error', () => {
     }),
   );
 });
+
+test("a base among the branch's own commits does not bring its config into force", () => {
+  const repo = reviewed();
+  repo.commit({ '.cross-review.json': '{"quorum":1}' });
+  repo.commit({ 'a.js': '1\n' });
+  for (const range of ['HEAD~1..HEAD', 'HEAD~1']) expect(repo.json(range, '--lanes', 'a').verdict).toBe('inconclusive');
+});

@@ -32,3 +32,13 @@ test.each([
 ])('votes of %s from different models make a %s', (votes, severity) => {
   expect(rate(votes.split(' ').map((each, n) => ({ severity: each, model: `m${n}` }))).severity).toBe(severity);
 });
+
+test('out of a deleted file, symbols are followed if they are distinctive, and a bare quote is not', () => {
+  const [line, hunk] = ['a[i] = b[j] / (n - 1);', (...lines) => [{ oldStart: 1, newStart: 1, lines }]];
+  const edits = editsOf([
+    { path: 'a', oldPath: 'a', status: 'deleted', hunks: hunk(`-${line}`, '-gone {') },
+    { path: 'b', oldPath: 'b', status: 'added', hunks: hunk('+function unrelated() {', `+${line}`) },
+  ]);
+  const moved = (n, quote) => follow(anchorAt({ file: 'a', line: n, endLine: n, quote }, [line, 'gone {']), edits);
+  expect([moved(1, ''), moved(2, '{')]).toMatchObject([{ file: 'b', line: 2 }, { file: 'a' }]);
+});

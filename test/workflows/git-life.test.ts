@@ -78,6 +78,10 @@ test.each(['--rebase', '--no-rebase'])(
     expect(repo.json()).toMatchObject(stillBlocked);
     repo.git('push', '-q');
     expect(repo.json()).toMatchObject(stillBlocked);
+    repo.git('reset', '-q', '--soft', how === '--rebase' ? 'HEAD~' : 'HEAD^2');
+    repo.commit({ 'a.js': `${bug}\namended();\n` });
+    repo.git('push', '-q', '--force');
+    expect(repo.json().verdict).toBe('blocked');
   },
 );
 
