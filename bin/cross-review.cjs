@@ -4,7 +4,8 @@ const { createRequire } = require('node:module');
 const { join } = require('node:path');
 const { Script } = require('node:vm');
 
-const program = join(__dirname, '../dist/cli.cjs');
+const root = join(__dirname, '..');
+const program = join(root, 'dist/cli.cjs');
 
 function attempt(work) {
   try {
@@ -37,8 +38,20 @@ function start() {
   compile(source).runInThisContext()(createRequire(program), program);
 }
 
+/** In a clone, a pull must not leave the old program running. git replaces files, which shows in their folders' times. */
+function isBuilt() {
+  const builtAt = fs.statSync(program, { throwIfNoEntry: false })?.mtimeMs;
+  if (!builtAt || !fs.existsSync(join(root, '.git'))) return Boolean(builtAt);
+  const isNewer = (folder) =>
+    fs.statSync(folder).mtimeMs > builtAt ||
+    fs
+      .readdirSync(folder, { withFileTypes: true })
+      .some((entry) => entry.isDirectory() && isNewer(`${folder}/${entry.name}`));
+  return !['src', 'schemas'].some((name) => isNewer(join(root, name)));
+}
+
 // A clone or an install from git has no bundle, and a script that built it would break `npm install -g git+...`.
-if (fs.existsSync(program)) start();
+if (isBuilt()) start();
 else {
   import('../scripts/bundle.js')
     .then(({ bundle }) => bundle())

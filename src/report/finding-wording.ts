@@ -73,7 +73,7 @@ export function opinionLine(opinion: Opinion): string {
 export function codeLines({ code, status, blocking }: ReportedFinding, detailed = false): string[] {
   if (code.trim() === '' || (status !== 'open' && !detailed)) return [];
   const all = code.trimEnd().replaceAll('\t', '  ').split(/\r?\n/);
-  const lines = all.slice(0, detailed ? 40 : blocking ? 6 : 2);
+  const lines = all.slice(0, detailed ? undefined : blocking ? 6 : 2);
   const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/[^ ]/)));
   return lines.map((line) => shorten(line.slice(indent).trimEnd(), 240));
 }

@@ -12,6 +12,7 @@ import { describeBlocking } from '../core/summary.ts';
 import { count } from '../core/text.ts';
 import { defaultQuorum } from '../core/verdict.ts';
 import type { Claim } from '../core/vote.ts';
+import { canonicalModel } from '../panel/models.ts';
 import { maskClaim } from '../secrets/claims.ts';
 import { maskSecrets } from '../secrets/scan.ts';
 import { readInput } from '../system/files.ts';
@@ -77,7 +78,17 @@ export async function aggregateFiles(files: readonly string[], configFile: strin
     written.map((review) => review.claims),
     process.cwd(),
   );
-  const reviews = written.map(({ lane }, n) => ({ lane, claims: claims[n] as Claim[] }));
+  // Two names for one model are one voice.
+  const names = new Map(
+    written
+      .map(({ lane }) => lane.model)
+      .sort()
+      .map((name) => [canonicalModel(name), name]),
+  );
+  const reviews = written.map(({ lane }, n) => ({
+    lane: { ...lane, model: names.get(canonicalModel(lane.model)) ?? lane.model },
+    claims: claims[n] as Claim[],
+  }));
   if (inputs.length < files.length) notes.push('A file that was named more than once counts once.');
   const framing = {
     description: count(inputs.length, 'saved review'),

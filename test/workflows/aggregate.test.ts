@@ -83,3 +83,8 @@ test('stdin, a name that looks like a number and a file after -- are lanes too',
 test.each([[[]], [['a.json', '--bogus']]])('%j is wrong usage', (args) => {
   expect(aggregate({ 'a.json': review([]) }, { args }).code).toBe(2);
 });
+
+test('two names for one model make no consensus', () => {
+  const { findings } = aggregate({ 'a.json': review([leak], 'opus'), 'b.json': review([leak], 'claude-opus-5-6') });
+  expect(findings).toMatchObject([{ severity: 'P2', consensus: false }]);
+});

@@ -45,7 +45,7 @@ test.each([
   ],
   [
     'one sentence about two sinks',
-    ['a.ts:10', 'User input is not escaped in the SQL query', 'An attacker can inject SQL through name.'],
+    ['a.ts:10', 'User input is not escaped in the SQL query', 'The name parameter lets an attacker inject SQL.'],
     ['a.ts:10', 'User input is not escaped in the HTML response', 'An attacker can inject a script through name.'],
   ],
   [
@@ -66,7 +66,7 @@ test.each([
   [
     'two defects of one call',
     ['a.ts:10', 'fetch has no timeout', 'A slow server hangs the request forever.'],
-    ['a.ts:10', 'fetch follows a user-supplied URL', 'An attacker can make the server request internal hosts.'],
+    ['a.ts:10', 'fetch follows a user-supplied URL', 'The server will request internal hosts for an attacker.'],
   ],
   [
     'two claims about the subject that opens both titles',
