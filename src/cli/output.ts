@@ -35,13 +35,19 @@ function writing<Result>(path: string, step: () => Result): Result {
   }
 }
 
+/** Throws for a path below a file, which `throwIfNoEntry` passes over on Node 24. */
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return false;
+    throw error;
+  }
+}
+
 function fileTarget({ format, output }: OutputOptions): { path: string; format: FormatName } | undefined {
   if (output === undefined || output === '-') return undefined;
-  if (
-    output === '' ||
-    output.endsWith('/') ||
-    writing(output, () => statSync(output, { throwIfNoEntry: false })?.isDirectory())
-  ) {
+  if (output === '' || output.endsWith('/') || writing(output, () => isFolder(output))) {
     throw new UsageError(`--output "${output}" is not a file name. Give one such as report.html.`);
   }
   const name = format === undefined ? formatOfFile(output) : parseFormat(format);
