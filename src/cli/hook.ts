@@ -15,7 +15,7 @@ const install: Command = defineCommand({
       'post-commit': { type: 'boolean', describe: 'Review in the background after each commit' },
     }),
   async run({ config, push, postCommit }): Promise<number> {
-    const { installHooks } = await import('../workflows/hook-install.ts');
+    const { installHooks } = await import('../workflows/hook/install.ts');
     await printText(textOf(await installHooks({ config, push, postCommit })));
     return 0;
   },
@@ -26,7 +26,7 @@ const uninstall: Command = defineCommand({
   describe: 'Remove the hooks and put back what was there',
   builder: (yargs) => yargs,
   async run(): Promise<number> {
-    const { uninstallHooks } = await import('../workflows/hook-install.ts');
+    const { uninstallHooks } = await import('../workflows/hook/install.ts');
     await printText(textOf(await uninstallHooks()));
     return 0;
   },
@@ -40,7 +40,7 @@ const run: Command = defineCommand({
       .positional('name', { choices: hookNames, demandOption: true })
       .positional('args', { type: 'string', array: true }),
   async run({ name, args = [], config }): Promise<number> {
-    const { runHook } = await import('../workflows/hook-run.ts');
+    const { runHook } = await import('../workflows/hook/run.ts');
     const refusal = await runHook(name, args, config);
     process.stderr.write(textOf(refusal));
     return refusal.length > 0 ? refusedCode : 0;

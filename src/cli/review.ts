@@ -1,6 +1,6 @@
 import { UsageError } from '../core/errors.ts';
 import { inert, inertJson } from '../report/inert.ts';
-import type { RoundRequest } from '../workflows/round.ts';
+import type { RoundRequest } from '../workflows/round/index.ts';
 import { type Command, defineCommand, textOption } from './command.ts';
 import { type OutputOptions, outputOptions, printReport, printText, stdoutFormat } from './output.ts';
 import { withProgress } from './progress.ts';
@@ -26,7 +26,7 @@ function checkOneChange(request: RoundRequest, { pr, comment, decisions }: PullO
 
 async function printDryRun(request: RoundRequest, options: OutputOptions): Promise<number> {
   const [{ dryRun }, { renderDryRun }] = await Promise.all([
-    import('../workflows/dry-run.ts'),
+    import('../workflows/round/dry-run.ts'),
     import('../report/dry-run.ts'),
   ]);
   const plan = await dryRun(request);
@@ -92,7 +92,7 @@ export const review: Command = defineCommand({
     const request = { ...asked, ...pull.selection };
     if (options.dryRun) return printDryRun(request, options);
     if (options.background && (await sendToBackground(request))) return 0;
-    const { runRound } = await import('../workflows/round.ts');
+    const { runRound } = await import('../workflows/round/index.ts');
     const { report, files } = await withProgress(options, (progress) => runRound(request, progress));
     const code = await printReport(report, options, { files });
     await pull.post(report);

@@ -14,8 +14,8 @@ import { writeAtomically } from '../system/files.ts';
 import { openRepository } from '../system/repository.ts';
 import { aggregateFiles } from './aggregate.ts';
 import { openPullRequest, type PullRequest } from './pull-request.ts';
-import { runRound } from './round.ts';
-import type { Result } from './session.ts';
+import { runRound } from './round/index.ts';
+import type { Result } from './session/index.ts';
 import { exportReview } from './transfer.ts';
 
 export interface ActionResult {

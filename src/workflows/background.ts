@@ -7,8 +7,8 @@ import { neutralEnv } from '../system/git.ts';
 import { isLocked } from '../system/lock.ts';
 import { selfCommand } from '../system/package.ts';
 import type { Repository } from '../system/repository.ts';
-import { commandFor } from './command-line.ts';
-import { findTarget, type Request, type Target } from './target.ts';
+import { commandFor } from './session/command-line.ts';
+import { findTarget, type Request, type Target } from './session/target.ts';
 
 /** Set in the child, to the marker that stands for it until it has the run lock. */
 const markerVariable = 'CROSS_REVIEW_STARTING';

@@ -18,10 +18,10 @@ import type { Report, Signature } from '../core/report.ts';
 import { keepTrees } from '../ledger/housekeeping.ts';
 import { maskText } from '../prompt/mask.ts';
 import type { Repository } from '../system/repository.ts';
-import { save } from './save.ts';
-import { resultOf, type Session } from './session.ts';
-import { withFinding } from './stored.ts';
-import type { Request } from './target.ts';
+import { resultOf, type Session } from './session/index.ts';
+import { save } from './session/save.ts';
+import { withFinding } from './session/stored.ts';
+import type { Request } from './session/target.ts';
 
 export interface Decision extends Request {
   id: string;

@@ -11,7 +11,7 @@ import { findModel } from '../panel/models.ts';
 import { spentQuotas } from '../panel/quota.ts';
 import { runGit } from '../system/git.ts';
 import { findRepository } from '../system/repository.ts';
-import { hookWarnings } from './hook-install.ts';
+import { hookWarnings } from './hook/install.ts';
 
 function checkTool(name: string, version: string | null, [major, minor]: [number, number]): ToolCheck {
   const [ownMajor = 0, ownMinor = 0] = version?.split('.').map(Number) ?? [];

@@ -5,8 +5,8 @@ import type { Report } from '../core/report.ts';
 import { opensGate } from '../core/verdict.ts';
 import { withLock } from '../system/lock.ts';
 import { defaultBranch, openRepository, type Repository } from '../system/repository.ts';
-import { openSession, type Result, resultOf, type Session } from './session.ts';
-import { findTarget, loadReview, type Request } from './target.ts';
+import { openSession, type Result, resultOf, type Session } from './session/index.ts';
+import { findTarget, loadReview, type Request } from './session/target.ts';
 
 export interface GateRequest
   extends Pick<Request, 'cwd' | 'repository' | 'config' | 'rev' | 'base' | 'name' | 'pr' | 'output'> {
@@ -55,7 +55,7 @@ export async function checkGate(gate: GateRequest): Promise<Result> {
 export async function runGate(gate: GateRequest, progress: Progress): Promise<Result> {
   const stored = await checkGate(gate);
   if (stored.report.override) return stored;
-  const { runRound } = await import('./round.ts');
+  const { runRound } = await import('./round/index.ts');
   return runRound(await gateRequest(gate), progress);
 }
 
@@ -65,7 +65,7 @@ export async function overrideGate(gate: GateRequest, note: string | undefined):
     throw new UsageError('An override needs --note, to say why. It is stored and shown in every report.');
   const [{ sign }, { save }, { keepTrees }] = await Promise.all([
     import('./decide.ts'),
-    import('./save.ts'),
+    import('./session/save.ts'),
     import('../ledger/housekeeping.ts'),
   ]);
   const request = await gateRequest(gate);

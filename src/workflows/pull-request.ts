@@ -7,7 +7,7 @@ import { findSite } from '../github/site.ts';
 import { decode } from '../system/files.ts';
 import { readBlobs } from '../system/git.ts';
 import { openRepository } from '../system/repository.ts';
-import type { Request } from './target.ts';
+import type { Request } from './session/target.ts';
 
 export interface PullRequest {
   /** Chooses its change and its review, for any workflow. */

@@ -5,10 +5,10 @@ import { explainJoin } from '../core/matching/index.ts';
 import type { Report } from '../core/report.ts';
 import { isLocked } from '../system/lock.ts';
 import { backgroundError, commitHookLock, isRunning } from './background.ts';
-import { commandFor } from './command-line.ts';
-import { type Result, resultOf } from './session.ts';
-import { hasReview, openBranch, openLatest, withFinding } from './stored.ts';
-import { findTarget, type Request } from './target.ts';
+import { commandFor } from './session/command-line.ts';
+import { type Result, resultOf } from './session/index.ts';
+import { hasReview, openBranch, openLatest, withFinding } from './session/stored.ts';
+import { findTarget, type Request } from './session/target.ts';
 
 export interface StatusRequest extends Request {
   /** How many seconds to wait for a running round. */

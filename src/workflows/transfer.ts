@@ -10,13 +10,13 @@ import { formatVersion } from '../ledger/store.ts';
 import { readInput, writeAtomically } from '../system/files.ts';
 import { withLock } from '../system/lock.ts';
 import { conform, parseJson } from '../system/schema.ts';
-import { carryTo } from './catch-up.ts';
-import { withCode } from './code.ts';
 import { checkRefusal } from './decide.ts';
-import { save } from './save.ts';
-import type { Session } from './session.ts';
-import { openBranch } from './stored.ts';
-import { findTarget, type Request } from './target.ts';
+import { carryTo } from './session/catch-up.ts';
+import { withCode } from './session/code.ts';
+import type { Session } from './session/index.ts';
+import { save } from './session/save.ts';
+import { openBranch } from './session/stored.ts';
+import { findTarget, type Request } from './session/target.ts';
 
 type Exported = Omit<Finding, 'edits' | 'fixedIn' | 'fixedRound' | 'stale' | 'checked' | 'opinions' | 'code'>;
 

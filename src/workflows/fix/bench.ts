@@ -9,9 +9,9 @@ import { codeSection, draftPrompt, refinePrompt } from '../../patches/prompts.ts
 import { readPatch } from '../../patches/read.ts';
 import { sections } from '../../prompt/fence.ts';
 import { maskText } from '../../prompt/mask.ts';
-import { openSession } from '../session.ts';
-import { findTarget } from '../target.ts';
-import { prepareWorkspace } from '../workspace.ts';
+import { prepareWorkspace } from '../round/workspace.ts';
+import { openSession } from '../session/index.ts';
+import { findTarget } from '../session/target.ts';
 import { note, type Patching, Stopped } from './patching.ts';
 import { chooseWriters, type Writers } from './writers.ts';
 

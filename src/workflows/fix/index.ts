@@ -1,7 +1,7 @@
 import { UsageError } from '../../core/errors.ts';
 import type { ReportedFinding } from '../../core/report.ts';
 import { isIncomplete } from '../../report/wording.ts';
-import { withFinding } from '../stored.ts';
+import { withFinding } from '../session/stored.ts';
 import { note, type PatchRequest, review, startPatching } from './patching.ts';
 import { type Fixed, fixRounds } from './rounds.ts';
 

@@ -6,9 +6,9 @@ import { ownOutputs } from '../../ledger/outputs.ts';
 import { targetsOf } from '../../panel/targets.ts';
 import type { Policy } from '../../patches/guards.ts';
 import type { Repository } from '../../system/repository.ts';
-import { type RoundRequest, runRound } from '../round.ts';
-import { openSession, type Result } from '../session.ts';
-import { findTarget, loadReview } from '../target.ts';
+import { type RoundRequest, runRound } from '../round/index.ts';
+import { openSession, type Result } from '../session/index.ts';
+import { findTarget, loadReview } from '../session/target.ts';
 
 export interface PatchRequest extends Pick<RoundRequest, 'config' | 'base' | 'timeout' | 'output'> {
   /** Stands in for every confirmation. */

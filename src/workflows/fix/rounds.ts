@@ -3,7 +3,7 @@ import { count } from '../../core/text.ts';
 import { loadGuards, mostFiles } from '../../patches/guards.ts';
 import { fixGoal } from '../../patches/prompts.ts';
 import { isIncomplete } from '../../report/wording.ts';
-import type { Result } from '../session.ts';
+import type { Result } from '../session/index.ts';
 import { settle } from './attempts.ts';
 import { withBench, write } from './bench.ts';
 import { deliver } from './deliver.ts';

@@ -1,15 +1,15 @@
-import { leftChange } from '../core/carry.ts';
-import type { Progress } from '../core/events.ts';
-import { isOpenMustFix } from '../core/finding.ts';
-import { needsRecheck } from '../core/recheck.ts';
-import { type CurrentReview, roundOnSnapshot } from '../core/review.ts';
-import { closeRound, nextRound } from '../core/round.ts';
-import { withLock } from '../system/lock.ts';
-import { withScratch } from '../system/scratch.ts';
-import { forgetBackgroundError } from './background.ts';
-import { save } from './save.ts';
-import { openSession, type Result, resultOf, type Session } from './session.ts';
-import { findTarget, type Request, type Target } from './target.ts';
+import { leftChange } from '../../core/carry.ts';
+import type { Progress } from '../../core/events.ts';
+import { isOpenMustFix } from '../../core/finding.ts';
+import { needsRecheck } from '../../core/recheck.ts';
+import { type CurrentReview, roundOnSnapshot } from '../../core/review.ts';
+import { closeRound, nextRound } from '../../core/round.ts';
+import { withLock } from '../../system/lock.ts';
+import { withScratch } from '../../system/scratch.ts';
+import { forgetBackgroundError } from '../background.ts';
+import { openSession, type Result, resultOf, type Session } from '../session/index.ts';
+import { save } from '../session/save.ts';
+import { findTarget, type Request, type Target } from '../session/target.ts';
 import { type Lend, prepareWorkspace } from './workspace.ts';
 
 export interface RoundRequest extends Request {
@@ -69,7 +69,8 @@ async function playRound(target: Target, request: RoundRequest, progress: Progre
       return beginRound(session, lend ?? prepareWorkspace(session), request, progress);
     }
     // A wrong name is an error even when no lane is needed.
-    if (request.lanes) await (await import('../panel/choose.ts')).choosePanel(session.config.settings, request.lanes);
+    if (request.lanes)
+      await (await import('../../panel/choose.ts')).choosePanel(session.config.settings, request.lanes);
     return withoutLanes(session);
   });
   const ended = typeof opening === 'function' ? await opening() : opening;

@@ -1,24 +1,24 @@
 import { posix } from 'node:path';
-import { ancestorsOf } from '../change/skip.ts';
-import { readLines } from '../change/source.ts';
-import { leftChange } from '../core/carry.ts';
-import { UsageError } from '../core/errors.ts';
-import { shownVote, statusOf } from '../core/finding.ts';
-import type { Lane } from '../core/lane.ts';
-import { needsRecheck } from '../core/recheck.ts';
-import type { Round } from '../core/review.ts';
-import { readersByPart } from '../core/settle.ts';
-import { shorten } from '../core/text.ts';
-import { meetsQuorum } from '../core/verdict.ts';
-import type { Panel } from '../panel/choose.ts';
-import { canonicalModel } from '../panel/models.ts';
-import { surroundings } from '../prompt/excerpt.ts';
-import { maskFiles, maskText } from '../prompt/mask.ts';
-import { type Part, type Unit, unitsOf } from '../prompt/parts.ts';
-import { recheckPart, refusalLine } from '../prompt/questions.ts';
-import { type Brief, listBytes, reviewPrompt } from '../prompt/review.ts';
-import { groupParts, packShards } from '../prompt/shards.ts';
-import { deltaFor, type Session } from './session.ts';
+import { ancestorsOf } from '../../change/skip.ts';
+import { readLines } from '../../change/source.ts';
+import { leftChange } from '../../core/carry.ts';
+import { UsageError } from '../../core/errors.ts';
+import { shownVote, statusOf } from '../../core/finding.ts';
+import type { Lane } from '../../core/lane.ts';
+import { needsRecheck } from '../../core/recheck.ts';
+import type { Round } from '../../core/review.ts';
+import { readersByPart } from '../../core/settle.ts';
+import { shorten } from '../../core/text.ts';
+import { meetsQuorum } from '../../core/verdict.ts';
+import type { Panel } from '../../panel/choose.ts';
+import { canonicalModel } from '../../panel/models.ts';
+import { surroundings } from '../../prompt/excerpt.ts';
+import { maskFiles, maskText } from '../../prompt/mask.ts';
+import { type Part, type Unit, unitsOf } from '../../prompt/parts.ts';
+import { recheckPart, refusalLine } from '../../prompt/questions.ts';
+import { type Brief, listBytes, reviewPrompt } from '../../prompt/review.ts';
+import { groupParts, packShards } from '../../prompt/shards.ts';
+import { deltaFor, type Session } from '../session/index.ts';
 
 /** What lanes have to read before the change is covered and its open findings are ruled on. */
 export interface Work {

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import { lostHooks, setHooks } from '../hooks/install.ts';
-import { hookNames } from '../hooks/script.ts';
-import { readSetting, removeSection, writeSettings } from '../hooks/settings.ts';
-import { selfCommand } from '../system/package.ts';
-import { defaultBranch, findBranch, openRepository, type Repository } from '../system/repository.ts';
-import { protectedBranches, protectionOf, shellPatterns } from './hook-protected.ts';
+import { lostHooks, setHooks } from '../../hooks/install.ts';
+import { hookNames } from '../../hooks/script.ts';
+import { readSetting, removeSection, writeSettings } from '../../hooks/settings.ts';
+import { selfCommand } from '../../system/package.ts';
+import { defaultBranch, findBranch, openRepository, type Repository } from '../../system/repository.ts';
+import { protectedBranches, protectionOf, shellPatterns } from './protected.ts';
 
 /** What is left out stays as the last install had it. */
 export interface InstallRequest {

@@ -1,15 +1,15 @@
-import { allBut } from '../change/skip.ts';
-import { gitSource, memorySource } from '../change/source.ts';
-import { diffTrees, type FileDiff } from '../change/tree-diff.ts';
-import { loadConfig } from '../config/load.ts';
-import { UsageError } from '../core/errors.ts';
-import type { CurrentReview } from '../core/review.ts';
-import { readOther } from '../ledger/housekeeping.ts';
-import { listShelves, readReview, type Shelf } from '../ledger/store.ts';
-import { maskedSource } from '../prompt/mask.ts';
-import { withLock } from '../system/lock.ts';
-import { isRunning } from './background.ts';
-import { openSession, type Session } from './session.ts';
+import { allBut } from '../../change/skip.ts';
+import { gitSource, memorySource } from '../../change/source.ts';
+import { diffTrees, type FileDiff } from '../../change/tree-diff.ts';
+import { loadConfig } from '../../config/load.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { CurrentReview } from '../../core/review.ts';
+import { readOther } from '../../ledger/housekeeping.ts';
+import { listShelves, readReview, type Shelf } from '../../ledger/store.ts';
+import { maskedSource } from '../../prompt/mask.ts';
+import { withLock } from '../../system/lock.ts';
+import { isRunning } from '../background.ts';
+import { openSession, type Session } from './index.ts';
 import { findTarget, loadReview, type Request, type Target } from './target.ts';
 
 /** A review exactly as it was stored, whatever has happened to the code since. */

@@ -1,7 +1,7 @@
-import type { Progress } from '../core/events.ts';
-import type { CastVote, Finding } from '../core/finding.ts';
-import { groupDefects } from '../core/merge.ts';
-import { modelsOf, rate } from '../core/severity.ts';
+import type { Progress } from '../../core/events.ts';
+import type { CastVote, Finding } from '../../core/finding.ts';
+import { groupDefects } from '../../core/merge.ts';
+import { modelsOf, rate } from '../../core/severity.ts';
 
 // Answers that come together are matched together, since each match starts from scratch.
 const gatherMs = 100;

@@ -1,12 +1,12 @@
-import { pathFromRoot, type Scope, type Selection, selectScope } from '../change/select.ts';
-import { newReview, type Review } from '../core/review.ts';
-import { settle } from '../core/settle.ts';
-import { digest } from '../core/text.ts';
-import { createReviewId, reviewIdOf } from '../ledger/identity.ts';
-import { noteOutput } from '../ledger/outputs.ts';
-import { readAnswers, readReview, type Shelf, shelfOf } from '../ledger/store.ts';
-import { readInput } from '../system/files.ts';
-import { findRepository, openRepository, type Repository } from '../system/repository.ts';
+import { pathFromRoot, type Scope, type Selection, selectScope } from '../../change/select.ts';
+import { newReview, type Review } from '../../core/review.ts';
+import { settle } from '../../core/settle.ts';
+import { digest } from '../../core/text.ts';
+import { createReviewId, reviewIdOf } from '../../ledger/identity.ts';
+import { noteOutput } from '../../ledger/outputs.ts';
+import { readAnswers, readReview, type Shelf, shelfOf } from '../../ledger/store.ts';
+import { readInput } from '../../system/files.ts';
+import { findRepository, openRepository, type Repository } from '../../system/repository.ts';
 
 export interface Request extends Selection {
   /** The command that asks. A round by default. */

@@ -1,10 +1,10 @@
-import type { Report } from '../core/report.ts';
-import type { CurrentReview } from '../core/review.ts';
-import { withVerdict } from '../core/review-report.ts';
-import { noteVerdict } from '../ledger/passed.ts';
-import { writeReview } from '../ledger/store.ts';
-import { withLock } from '../system/lock.ts';
-import { resultOf, type Session } from './session.ts';
+import type { Report } from '../../core/report.ts';
+import type { CurrentReview } from '../../core/review.ts';
+import { withVerdict } from '../../core/review-report.ts';
+import { noteVerdict } from '../../ledger/passed.ts';
+import { writeReview } from '../../ledger/store.ts';
+import { withLock } from '../../system/lock.ts';
+import { resultOf, type Session } from './index.ts';
 import { loadReview } from './target.ts';
 
 /** A round whose `--focus` replaced the configured one clears nothing in the gate's eyes. */

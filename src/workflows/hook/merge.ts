@@ -1,11 +1,11 @@
-import { mergedTree } from '../change/merged-tree.ts';
-import { writeSettings } from '../hooks/settings.ts';
-import { type Passed, passedOf, writePassed } from '../ledger/passed.ts';
-import type { Repository } from '../system/repository.ts';
-import { openGate, passes } from './gate.ts';
-import { type HookContext, protectionOf, shellPatterns, upstreamOf } from './hook-protected.ts';
-import { refusalOf } from './hook-refusal.ts';
-import { resultOf } from './session.ts';
+import { mergedTree } from '../../change/merged-tree.ts';
+import { writeSettings } from '../../hooks/settings.ts';
+import { type Passed, passedOf, writePassed } from '../../ledger/passed.ts';
+import type { Repository } from '../../system/repository.ts';
+import { openGate, passes } from '../gate.ts';
+import { resultOf } from '../session/index.ts';
+import { type HookContext, protectionOf, shellPatterns, upstreamOf } from './protected.ts';
+import { refusalOf } from './refusal.ts';
 
 /** A pull gives no name, and `gate` itself picks among several branches. */
 function nameOf({ refs }: Repository, commit: string, typed: string): string {

@@ -1,12 +1,12 @@
-import { baseOf } from '../change/base.ts';
-import { type Change, gitChange, patchChange } from '../change/change.ts';
-import { isAncestor, latestShared, treeOf } from '../change/revisions.ts';
-import type { Scope } from '../change/select.ts';
-import { snapshotTree } from '../change/snapshot.ts';
-import { type Config, loadConfig } from '../config/load.ts';
-import { newReview, type Review } from '../core/review.ts';
-import { ownOutputs } from '../ledger/outputs.ts';
-import { defaultBranch, type Repository } from '../system/repository.ts';
+import { baseOf } from '../../change/base.ts';
+import { type Change, gitChange, patchChange } from '../../change/change.ts';
+import { isAncestor, latestShared, treeOf } from '../../change/revisions.ts';
+import type { Scope } from '../../change/select.ts';
+import { snapshotTree } from '../../change/snapshot.ts';
+import { type Config, loadConfig } from '../../config/load.ts';
+import { newReview, type Review } from '../../core/review.ts';
+import { ownOutputs } from '../../ledger/outputs.ts';
+import { defaultBranch, type Repository } from '../../system/repository.ts';
 import type { Request, Target } from './target.ts';
 
 interface Opened {

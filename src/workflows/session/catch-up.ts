@@ -1,20 +1,20 @@
-import type { Change } from '../change/change.ts';
-import { isWaived } from '../change/skip.ts';
-import { readLines } from '../change/source.ts';
-import { adopt, counterpartOf } from '../core/adopt.ts';
-import { editsOf } from '../core/anchor.ts';
-import { carry, carryBlind, filesOf, leftChange } from '../core/carry.ts';
-import { hunksAt } from '../core/coverage.ts';
-import type { ChangedFile } from '../core/diff.ts';
-import { type Finding, shownVote } from '../core/finding.ts';
-import { withoutFalseAge } from '../core/refusal.ts';
-import { type CurrentReview, hunkIds, type Review, type Snapshot, upcomingRound } from '../core/review.ts';
-import { readOther } from '../ledger/housekeeping.ts';
-import type { Shelf } from '../ledger/store.ts';
-import { version } from '../system/package.ts';
+import type { Change } from '../../change/change.ts';
+import { isWaived } from '../../change/skip.ts';
+import { readLines } from '../../change/source.ts';
+import { adopt, counterpartOf } from '../../core/adopt.ts';
+import { editsOf } from '../../core/anchor.ts';
+import { carry, carryBlind, filesOf, leftChange } from '../../core/carry.ts';
+import { hunksAt } from '../../core/coverage.ts';
+import type { ChangedFile } from '../../core/diff.ts';
+import { type Finding, shownVote } from '../../core/finding.ts';
+import { withoutFalseAge } from '../../core/refusal.ts';
+import { type CurrentReview, hunkIds, type Review, type Snapshot, upcomingRound } from '../../core/review.ts';
+import { readOther } from '../../ledger/housekeeping.ts';
+import type { Shelf } from '../../ledger/store.ts';
+import { version } from '../../system/package.ts';
 import { withCode } from './code.ts';
+import type { Context } from './index.ts';
 import { keylessBlobs, withScannedKeys } from './keys.ts';
-import type { Context } from './session.ts';
 import { loadReview } from './target.ts';
 
 async function editsSince(

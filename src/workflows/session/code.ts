@@ -1,7 +1,7 @@
-import { readLines } from '../change/source.ts';
-import { type Finding, shownVote } from '../core/finding.ts';
-import { shorten } from '../core/text.ts';
-import type { MaskedSource } from '../prompt/mask.ts';
+import { readLines } from '../../change/source.ts';
+import { type Finding, shownVote } from '../../core/finding.ts';
+import { shorten } from '../../core/text.ts';
+import type { MaskedSource } from '../../prompt/mask.ts';
 
 const shownLines = 8;
 const widestLine = 240;

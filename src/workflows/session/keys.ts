@@ -1,10 +1,10 @@
-import type { Change } from '../change/change.ts';
-import type { FileHeader } from '../change/hunks.ts';
-import { linesOf } from '../change/source.ts';
-import { anchorAt } from '../core/anchor.ts';
-import { type CastVote, type Finding, keyScanner, newFinding, shownVote } from '../core/finding.ts';
-import { digest } from '../core/text.ts';
-import type { MaskedSource, Masking } from '../prompt/mask.ts';
+import type { Change } from '../../change/change.ts';
+import type { FileHeader } from '../../change/hunks.ts';
+import { linesOf } from '../../change/source.ts';
+import { anchorAt } from '../../core/anchor.ts';
+import { type CastVote, type Finding, keyScanner, newFinding, shownVote } from '../../core/finding.ts';
+import { digest } from '../../core/text.ts';
+import type { MaskedSource, Masking } from '../../prompt/mask.ts';
 
 /** The changed text files that have keys, with the keys masked, by path. Skipped files count too. */
 export async function filesWithKeys(change: Change, masked: MaskedSource): Promise<(Masking & { file: FileHeader })[]> {

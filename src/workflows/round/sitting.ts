@@ -1,16 +1,16 @@
-import type { Progress } from '../core/events.ts';
-import { type CurrentReview, type Round, roundOnSnapshot } from '../core/review.ts';
-import { closeRound, nextRound } from '../core/round.ts';
-import { keepTrees, tidy } from '../ledger/housekeeping.ts';
-import { removeAnswers } from '../ledger/store.ts';
-import { authorWarnings, choosePanel, type Panel, recipientsOf } from '../panel/choose.ts';
-import { canonicalModel } from '../panel/models.ts';
+import type { Progress } from '../../core/events.ts';
+import { type CurrentReview, type Round, roundOnSnapshot } from '../../core/review.ts';
+import { closeRound, nextRound } from '../../core/round.ts';
+import { keepTrees, tidy } from '../../ledger/housekeeping.ts';
+import { removeAnswers } from '../../ledger/store.ts';
+import { authorWarnings, choosePanel, type Panel, recipientsOf } from '../../panel/choose.ts';
+import { canonicalModel } from '../../panel/models.ts';
+import { withCode } from '../session/code.ts';
+import type { Session } from '../session/index.ts';
+import { save, update } from '../session/save.ts';
 import { askForReviews, type Sitting } from './ask.ts';
-import { withCode } from './code.ts';
 import { crossCheck } from './cross-check.ts';
-import type { RoundRequest } from './round.ts';
-import { save, update } from './save.ts';
-import type { Session } from './session.ts';
+import type { RoundRequest } from './index.ts';
 import { type Assignment, assign, type Work, workOf } from './work.ts';
 import type { Lend } from './workspace.ts';
 

@@ -1,5 +1,5 @@
-import type { Report } from '../core/report.ts';
-import { shorten } from '../core/text.ts';
+import type { Report } from '../../core/report.ts';
+import { shorten } from '../../core/text.ts';
 
 const mostListed = 3;
 

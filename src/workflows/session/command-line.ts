@@ -1,4 +1,4 @@
-import { shellWord } from '../core/text.ts';
+import { shellWord } from '../../core/text.ts';
 import type { Request, Target } from './target.ts';
 
 /** The command that means the same change again, also after more commits. */

@@ -1,13 +1,13 @@
-import { findQuote, locateLines, numbered, resolvePath, scopeAt } from '../answers/locate.ts';
-import { readLines } from '../change/source.ts';
-import { anchorAt } from '../core/anchor.ts';
-import type { ChangedFile } from '../core/diff.ts';
-import type { CastVote } from '../core/finding.ts';
-import { once } from '../core/once.ts';
-import { shorten } from '../core/text.ts';
-import type { Claim } from '../core/vote.ts';
-import { maskClaim } from '../secrets/claims.ts';
-import type { Session } from './session.ts';
+import { findQuote, locateLines, numbered, resolvePath, scopeAt } from '../../answers/locate.ts';
+import { readLines } from '../../change/source.ts';
+import { anchorAt } from '../../core/anchor.ts';
+import type { ChangedFile } from '../../core/diff.ts';
+import type { CastVote } from '../../core/finding.ts';
+import { once } from '../../core/once.ts';
+import { shorten } from '../../core/text.ts';
+import type { Claim } from '../../core/vote.ts';
+import { maskClaim } from '../../secrets/claims.ts';
+import type { Session } from '../session/index.ts';
 
 export type LocatedClaim = Omit<CastVote, 'lane' | 'model' | 'index' | 'round'>;
 

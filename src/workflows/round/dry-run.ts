@@ -1,10 +1,10 @@
-import type { DryRun } from '../core/dry-run.ts';
-import { choosePanel } from '../panel/choose.ts';
-import { withScratch } from '../system/scratch.ts';
-import { needsLanes, type RoundRequest, withRequest } from './round.ts';
-import { openSession } from './session.ts';
+import type { DryRun } from '../../core/dry-run.ts';
+import { choosePanel } from '../../panel/choose.ts';
+import { withScratch } from '../../system/scratch.ts';
+import { openSession } from '../session/index.ts';
+import { findTarget } from '../session/target.ts';
+import { needsLanes, type RoundRequest, withRequest } from './index.ts';
 import { planRound } from './sitting.ts';
-import { findTarget } from './target.ts';
 
 // Code takes between three and four bytes a token on current models.
 const bytesPerToken = 3.5;

@@ -1,6 +1,6 @@
-import { checkOut } from '../change/checkout.ts';
-import { filesWithKeys } from './keys.ts';
-import type { Context } from './session.ts';
+import { checkOut } from '../../change/checkout.ts';
+import type { Context } from '../session/index.ts';
+import { filesWithKeys } from '../session/keys.ts';
 
 export type Lend = <T>(use: (folder: string | null) => Promise<T>) => Promise<T>;
 

@@ -1,10 +1,10 @@
-import { isAncestor, latestShared } from '../change/revisions.ts';
-import { readSetting } from '../hooks/settings.ts';
-import { defaultBranch, type Repository } from '../system/repository.ts';
-import { checkGate, passes } from './gate.ts';
-import { lastSound } from './hook-history.ts';
-import { type HookContext, type Protection, protectedBranches, protectionOf, upstreamOf } from './hook-protected.ts';
-import { refusalOf } from './hook-refusal.ts';
+import { isAncestor, latestShared } from '../../change/revisions.ts';
+import { readSetting } from '../../hooks/settings.ts';
+import { defaultBranch, type Repository } from '../../system/repository.ts';
+import { checkGate, passes } from '../gate.ts';
+import { lastSound } from './history.ts';
+import { type HookContext, type Protection, protectedBranches, protectionOf, upstreamOf } from './protected.ts';
+import { refusalOf } from './refusal.ts';
 
 /** A branch on the remote, which moves from `from` to `to`. */
 interface Update {

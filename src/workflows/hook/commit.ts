@@ -1,7 +1,7 @@
-import { isLocked, tryLock, withLock } from '../system/lock.ts';
-import { queueOf, startInBackground, takeOverInBackground } from './background.ts';
-import type { HookContext } from './hook-protected.ts';
-import { findTarget, loadReview, type Request } from './target.ts';
+import { isLocked, tryLock, withLock } from '../../system/lock.ts';
+import { queueOf, startInBackground, takeOverInBackground } from '../background.ts';
+import { findTarget, loadReview, type Request } from '../session/target.ts';
+import type { HookContext } from './protected.ts';
 
 /** Waits for the round before it, unless another is waiting already: that one will read these commits too. */
 async function takeTurn(request: Request): Promise<void> {
@@ -10,7 +10,7 @@ async function takeTurn(request: Request): Promise<void> {
   // Two that try a lock at the same moment may both give way.
   const stopWaiting = await withLock(door, () => tryLock(waiting));
   if (!stopWaiting) return;
-  const { runRound } = await import('./round.ts');
+  const { runRound } = await import('../round/index.ts');
   await withLock(turn, () => {
     stopWaiting();
     const base = loadReview(shelf)?.snapshot?.givenBase;

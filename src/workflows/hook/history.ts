@@ -1,8 +1,8 @@
-import { gitChange } from '../change/change.ts';
-import { mergedTree } from '../change/merged-tree.ts';
-import type { Scope } from '../change/select.ts';
-import { type Passed, readPassed } from '../ledger/passed.ts';
-import type { Repository } from '../system/repository.ts';
+import { gitChange } from '../../change/change.ts';
+import { mergedTree } from '../../change/merged-tree.ts';
+import type { Scope } from '../../change/select.ts';
+import { type Passed, readPassed } from '../../ledger/passed.ts';
+import type { Repository } from '../../system/repository.ts';
 
 interface Commit {
   id: string;

@@ -1,7 +1,7 @@
-import { type Config, loadConfig } from '../config/load.ts';
-import { UsageError } from '../core/errors.ts';
-import { readSetting } from '../hooks/settings.ts';
-import { defaultBranch, type Repository } from '../system/repository.ts';
+import { type Config, loadConfig } from '../../config/load.ts';
+import { UsageError } from '../../core/errors.ts';
+import { readSetting } from '../../hooks/settings.ts';
+import { defaultBranch, type Repository } from '../../system/repository.ts';
 
 /** What a hook works with. */
 export interface HookContext {
