@@ -5,7 +5,7 @@ import { UsageError } from '../core/errors.ts';
 import { once } from '../core/once.ts';
 import { hunkIds, outlineOf, type Snapshot } from '../core/review.ts';
 import { count, digest } from '../core/text.ts';
-import { maskSecrets } from '../secrets/scan.ts';
+import { maskText } from '../secrets/scan.ts';
 import type { Repository } from '../system/repository.ts';
 import { type Commit, commitsBetween, treeOf } from './revisions.ts';
 import type { Scope } from './select.ts';
@@ -94,7 +94,7 @@ export async function gitChange(
     const committed = list[0]?.tree ?? (head ? await treeOf(repository, head) : emptyTree);
     return {
       commits: list.map(({ id }) => id),
-      goal: (await maskSecrets(list.at(-1)?.message.split('\n')[0] ?? '')).text,
+      goal: await maskText(list.at(-1)?.message.split('\n')[0] ?? ''),
       uncommitted: committed !== tree,
     };
   };

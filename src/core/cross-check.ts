@@ -1,3 +1,4 @@
+import { appendTo } from './collections.ts';
 import { canBeDisputed, type Finding, isOpenMustFix, ratingOf, shownVote, statusOf } from './finding.ts';
 import { withVotes } from './merge.ts';
 import type { Opinion } from './report.ts';
@@ -41,7 +42,7 @@ export function assignChecks<C extends Checker>(
           .sort((a, b) => foreign(b) - foreign(a))
           .slice(0, needed);
         for (const checker of chosen) {
-          if (!batches.get(checker)?.push(finding)) batches.set(checker, [finding]);
+          appendTo(batches, checker, finding);
           score += (10 + foreign(checker)) / needed + (chosen.length === needed ? 5 : 0) / needed;
         }
       }

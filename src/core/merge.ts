@@ -1,3 +1,4 @@
+import { groupBy } from './collections.ts';
 import { type CastVote, canBeDisputed, type Finding, newFinding, ratingOf, shownVote, statusOf } from './finding.ts';
 import { groupVotes } from './matching/index.ts';
 
@@ -37,10 +38,9 @@ export function withVotes(finding: Finding, votes: CastVote[], changeKey: string
 
 /** Like `groupVotes`, but a lane that repeats itself word for word, as it may in each shard, names one defect. */
 export function groupDefects(votes: CastVote[], findings: Finding[]): { groups: CastVote[][]; joined: CastVote[][] } {
-  const copies = new Map<string, CastVote[]>();
   const keyOf = ({ lane, file, line, title, detail }: CastVote): string =>
     JSON.stringify([lane, file, line, title, detail]);
-  for (const vote of votes) if (!copies.get(keyOf(vote))?.push(vote)) copies.set(keyOf(vote), [vote]);
+  const copies = groupBy(votes, keyOf);
   const firsts = [...copies.values()].map(([first]) => first as CastVote);
   const { groups, joined } = groupVotes(
     firsts,

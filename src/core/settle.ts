@@ -1,3 +1,4 @@
+import { appendTo } from './collections.ts';
 import { type Ruling, withCrossChecks } from './cross-check.ts';
 import type { CastVote, Finding } from './finding.ts';
 import { mergeVotes } from './merge.ts';
@@ -46,7 +47,7 @@ export function readersByPart(calls: Call[]): Map<string, Reader[]> {
   const readers = new Map<string, Reader[]>();
   for (const { id, model, parts } of answeredCalls(calls)) {
     const reader = { lane: id, model };
-    for (const part of parts) if (!readers.get(part)?.push(reader)) readers.set(part, [reader]);
+    for (const part of parts) appendTo(readers, part, reader);
   }
   return readers;
 }

@@ -1,8 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { maskText } from '../prompt/mask.ts';
-import { marker } from '../secrets/scan.ts';
+import { marker, maskText } from '../secrets/scan.ts';
 import { readBlobs } from '../system/git.ts';
 import type { Repository } from '../system/repository.ts';
 import { applyHunks } from './hunks.ts';

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { inheritedEnvironment } from '../backends/environment.ts';
-import { maskText } from '../prompt/mask.ts';
+import { maskText } from '../secrets/scan.ts';
 import { gitAt, runGit } from '../system/git.ts';
 import { runProgram } from '../system/process.ts';
 import type { Repository } from '../system/repository.ts';

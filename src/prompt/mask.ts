@@ -11,10 +11,6 @@ export interface MaskedSource extends Source {
   withKeys(names: Iterable<string>): Promise<Map<string, Masking>>;
 }
 
-export async function maskText(text: string): Promise<string> {
-  return (await maskSecrets(text)).text;
-}
-
 export function maskedSource(source: Source, keyless: Set<string> = new Set()): MaskedSource {
   const cache = new Map<string, Promise<Masking>>();
   const mask = async (names: Iterable<string>): Promise<[string, Masking][]> => {

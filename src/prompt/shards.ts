@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy } from '../core/collections.ts';
 import type { Part } from './parts.ts';
 
 /** `cart.ts`, `cart.test.ts`, `test_cart.py` and `cart.h` are about one thing. */
@@ -12,9 +13,7 @@ function topicOf(path: string): string {
 }
 
 export function groupParts(parts: Part[], keyOf: (part: Part) => string): Part[][] {
-  const groups = new Map<string, Part[]>();
-  for (const part of parts) if (!groups.get(keyOf(part))?.push(part)) groups.set(keyOf(part), [part]);
-  return [...groups.values()];
+  return [...groupBy(parts, keyOf).values()];
 }
 
 const sizeOf = (parts: Part[]): number =>

@@ -66,3 +66,7 @@ export async function maskSecrets(text: string): Promise<{ text: string; secrets
   }
   return { text: masked + text.slice(copied), secrets: withLines(text, hits) };
 }
+
+export async function maskText(text: string): Promise<string> {
+  return (await maskSecrets(text)).text;
+}

@@ -14,7 +14,7 @@ import { defaultQuorum } from '../core/verdict.ts';
 import type { Claim } from '../core/vote.ts';
 import { canonicalModel } from '../panel/models.ts';
 import { maskClaim } from '../secrets/claims.ts';
-import { maskSecrets } from '../secrets/scan.ts';
+import { maskText } from '../secrets/scan.ts';
 import { readInput } from '../system/files.ts';
 import { findRepository } from '../system/repository.ts';
 
@@ -52,7 +52,7 @@ async function readReview({ id, text }: Input): Promise<LaneReview | Report> {
     return { lane: { ...lane, model, status: 'ok' }, claims: await Promise.all(claims.map(maskClaim)) };
   } catch (error) {
     if (!(error instanceof UnreadableAnswer)) throw error;
-    const reason = (await maskSecrets(error.message)).text;
+    const reason = await maskText(error.message);
     return { lane: { ...lane, status: 'failed', failure: 'unreadable', reason }, claims: [] };
   }
 }

@@ -16,7 +16,7 @@ import {
 import { parseEvidence, refusalProblem } from '../core/refusal.ts';
 import type { Report, Signature } from '../core/report.ts';
 import { keepTrees } from '../ledger/housekeeping.ts';
-import { maskText } from '../prompt/mask.ts';
+import { maskText } from '../secrets/scan.ts';
 import type { Repository } from '../system/repository.ts';
 import { resultOf, type Session } from './session/index.ts';
 import { save } from './session/save.ts';

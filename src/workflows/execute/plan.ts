@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { groupBy } from '../../core/collections.ts';
 import { UsageError } from '../../core/errors.ts';
 import { isCredentialFile } from '../../secrets/credential-files.ts';
 import { fileOrText } from '../../system/file-or-text.ts';
@@ -38,8 +39,7 @@ export function sessionsIn(plan: string): Resumable {
 /** The files that the plan names: by path, by an ending that only one file has, or as a path that is yet to be made. */
 export function namedFiles(plan: string, paths: string[], root: string): string[] {
   const known = new Set(paths);
-  const byName = new Map<string, string[]>();
-  for (const path of paths) byName.get(posix.basename(path))?.push(path) ?? byName.set(posix.basename(path), [path]);
+  const byName = groupBy(paths, (path) => posix.basename(path));
   const extensions = new Set(paths.map((path) => posix.extname(path)));
   const words = plan
     .replaceAll(`${root}/`, '')

@@ -8,7 +8,7 @@ import type { FilePatch } from '../../patches/patch.ts';
 import { codeSection, draftPrompt, refinePrompt } from '../../patches/prompts.ts';
 import { readPatch } from '../../patches/read.ts';
 import { sections } from '../../prompt/fence.ts';
-import { maskText } from '../../prompt/mask.ts';
+import { maskText } from '../../secrets/scan.ts';
 import { prepareWorkspace } from '../round/workspace.ts';
 import { openSession } from '../session/index.ts';
 import { findTarget } from '../session/target.ts';

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readAnswer } from '../../answers/read.ts';
 import { answerSchema } from '../../answers/schema.ts';
+import { groupBy } from '../../core/collections.ts';
 import { hunksAt } from '../../core/coverage.ts';
 import { UnreadableAnswer } from '../../core/errors.ts';
 import type { Progress } from '../../core/events.ts';
@@ -13,8 +14,7 @@ import { writeAnswer } from '../../ledger/store.ts';
 import type { Panel } from '../../panel/choose.ts';
 import { reportedLane } from '../../panel/reported-lane.ts';
 import { type Job, type Outcome, runJobs } from '../../panel/run.ts';
-import { maskText } from '../../prompt/mask.ts';
-import { groupParts } from '../../prompt/shards.ts';
+import { maskText } from '../../secrets/scan.ts';
 import type { Session } from '../session/index.ts';
 import { watchConsensus } from './consensus.ts';
 import { type LocatedClaim, locator } from './votes.ts';
@@ -83,11 +83,9 @@ export async function ask(
 }
 
 function outsideOf(work: Work): (place: Place) => boolean {
-  const sent = new Map(
-    groupParts(
-      work.units.flatMap(({ parts }) => parts),
-      ({ path }) => path,
-    ).map((parts) => [parts[0]?.path, parts]),
+  const sent = groupBy(
+    work.units.flatMap(({ parts }) => parts),
+    ({ path }) => path,
   );
   return ({ file, line, endLine }) =>
     file !== null &&

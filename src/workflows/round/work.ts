@@ -13,11 +13,12 @@ import { meetsQuorum } from '../../core/verdict.ts';
 import type { Panel } from '../../panel/choose.ts';
 import { canonicalModel } from '../../panel/models.ts';
 import { surroundings } from '../../prompt/excerpt.ts';
-import { maskFiles, maskText } from '../../prompt/mask.ts';
+import { maskFiles } from '../../prompt/mask.ts';
 import { type Part, type Unit, unitsOf } from '../../prompt/parts.ts';
 import { recheckPart, refusalLine } from '../../prompt/questions.ts';
 import { type Brief, listBytes, reviewPrompt } from '../../prompt/review.ts';
 import { groupParts, packShards } from '../../prompt/shards.ts';
+import { maskText } from '../../secrets/scan.ts';
 import { deltaFor, type Session } from '../session/index.ts';
 
 /** What lanes have to read before the change is covered and its open findings are ruled on. */
